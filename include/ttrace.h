@@ -1,0 +1,211 @@
+/* ttrace's annotations and manual API. Valid C99 and C++11.
+ *
+ * With -fplugin=ttrace.so it needs no link flag. Without the plugin it compiles to nothing, unless
+ * TTRACE_ENABLE is defined and -lttrace is linked. Every call is thread-safe and keeps errno,
+ * except where ttrace_write() fails.
+ *
+ *   TTRACE, TTRACE_IN(category), TTRACE_NEVER   on a function: time it, or never trace it
+ *   TTRACE_SCOPE(name)                          time the rest of the block; takes a literal
+ *   TTRACE_SCOPE_IN(category, name)             the same, in a category; takes literals
+ *   TTRACE_SCOPE_DYNAMIC(category, name)        copies its strings; category may be NULL
+ *   TTRACE_DETAIL(format, ...)                  describe the innermost timed scope; the arguments
+ *                                               are evaluated only while tracing is on
+ */
+#ifndef TTRACE_H
+#define TTRACE_H
+
+#include <stdint.h>
+
+#ifdef __GNUC__
+/* Keeps the user's warning options, and the filter's wildcards, off this file. */
+#pragma GCC system_header
+#endif
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* A stretch of time that may end on another thread. Copy it freely; end it once. */
+typedef struct ttrace_span {
+    uint64_t opaque[2];
+} ttrace_span;
+
+/* How compiled code reaches the runtime. Not for direct use, and fixed for ever: see abi.h in
+ * ttrace's sources. The pointers are null until the runtime is found, and while it is off. */
+struct ttrace_api {
+    uint64_t size;
+    uint32_t (*site)(const char *category, const char *name, const char *file, int line);
+    uint32_t (*dynamic_site)(const char *category, const char *name, const char *file, int line);
+    int (*wants_detail)(void);
+    void (*detail)(const char *format, ...) __attribute__((__format__(__printf__, 1, 2)));
+    void (*thread_name)(const char *name);
+    ttrace_span (*span_begin)(const char *name);
+    void (*span_end)(ttrace_span span);
+    void (*pause)(void);
+    void (*resume)(void);
+    int (*write)(const char *path);
+};
+
+struct ttrace_position;
+struct ttrace_unit;
+struct ttrace_word;
+
+struct ttrace_module {
+    int64_t word_offset;
+    uint64_t (*begin)(uint32_t site);
+    void (*end)(uint64_t token);
+    void (*adopt)(void);
+    void (*before)(uint32_t call, struct ttrace_position *position);
+    void (*after)(uint32_t call, struct ttrace_position *position);
+    uint64_t (*coroutine_enter)(uint32_t site, const void *frame);
+    void (*coroutine_leave)(uint64_t token, const void *frame);
+    const struct ttrace_api *api;
+    void (*enroll)(const struct ttrace_unit *unit, struct ttrace_word *program_word);
+    uint64_t searched;
+};
+
+#if defined(__TTRACE__)
+extern struct ttrace_module ttrace_module_1 __attribute__((__visibility__("hidden")));
+#define TTRACE_MODULE_ (&ttrace_module_1)
+#define TTRACE __attribute__((ttrace))
+#define TTRACE_IN(category) __attribute__((ttrace(category)))
+#define TTRACE_NEVER __attribute__((no_ttrace))
+#else
+#define TTRACE
+#define TTRACE_IN(category)
+#define TTRACE_NEVER
+#ifdef TTRACE_ENABLE
+const struct ttrace_module *ttrace_linked_module(void) __attribute__((__visibility__("default")));
+#define TTRACE_MODULE_ (ttrace_linked_module())
+#endif
+#endif
+
+#define TTRACE_INLINE_ static __inline__ __attribute__((__always_inline__, __unused__)) TTRACE_NEVER
+
+#ifdef TTRACE_MODULE_
+#define TTRACE_API_ (TTRACE_MODULE_->api)
+#else
+#define TTRACE_API_ ((const struct ttrace_api *)0)
+#endif
+
+/* Names the calling thread, in place of the name that the kernel has for it. */
+TTRACE_INLINE_ void ttrace_thread_name(const char *name)
+{
+    if (TTRACE_API_)
+        TTRACE_API_->thread_name(name);
+}
+
+/* Begins a span. It gets its own track and Total row, and no self time. The name is copied. */
+TTRACE_INLINE_ ttrace_span ttrace_span_begin(const char *name)
+{
+    ttrace_span none = {{0, 0}};
+    return TTRACE_API_ ? TTRACE_API_->span_begin(name) : none;
+}
+
+TTRACE_INLINE_ void ttrace_span_end(ttrace_span span)
+{
+    if (TTRACE_API_)
+        TTRACE_API_->span_end(span);
+}
+
+/* Stops the clock for all threads: what happens until ttrace_resume() is in no figure. */
+TTRACE_INLINE_ void ttrace_pause(void)
+{
+    if (TTRACE_API_)
+        TTRACE_API_->pause();
+}
+
+TTRACE_INLINE_ void ttrace_resume(void)
+{
+    if (TTRACE_API_)
+        TTRACE_API_->resume();
+}
+
+/* Writes a whole trace of the run so far. Returns 0, or -1 with errno. Where nothing is being
+ * traced it writes no file and returns 0. */
+TTRACE_INLINE_ int ttrace_write(const char *path)
+{
+    return TTRACE_API_ ? TTRACE_API_->write(path) : 0;
+}
+
+#ifdef TTRACE_MODULE_
+
+/* The plugin knows a function that opens a scope by its calls to ttrace_scope_*(). */
+TTRACE_INLINE_ uint64_t ttrace_scope_open(uint32_t *slot, const char *category, const char *name,
+                                          const char *file, int line)
+{
+    const struct ttrace_module *module = TTRACE_MODULE_;
+    uint32_t site = __atomic_load_n(slot, __ATOMIC_RELAXED);
+
+    if (!site) {
+        if (!module->api)
+            return 0;
+        site = module->api->site(category, name, file, line);
+        __atomic_store_n(slot, site, __ATOMIC_RELAXED);
+    }
+    return module->begin(site);
+}
+
+TTRACE_INLINE_ uint64_t ttrace_scope_open_dynamic(const char *category, const char *name,
+                                                  const char *file, int line)
+{
+    const struct ttrace_module *module = TTRACE_MODULE_;
+    return module->api ? module->begin(module->api->dynamic_site(category, name, file, line)) : 0;
+}
+
+TTRACE_INLINE_ void ttrace_scope_close(const uint64_t *token)
+{
+    if (*token)
+        TTRACE_MODULE_->end(*token);
+}
+
+#define TTRACE_PASTE_(prefix, number) prefix##number
+#define TTRACE_TOKEN_(number)                                                                      \
+    const uint64_t TTRACE_PASTE_(ttrace_token_, number)                                            \
+        __attribute__((__cleanup__(ttrace_scope_close), __unused__))
+
+#ifdef __cplusplus
+/* A static in an inline function would be a unique symbol, which stops dlclose() from unloading. */
+extern "C++" {
+namespace
+{
+template <int Number>
+struct ttrace_slot_ {
+    static uint32_t site;
+};
+template <int Number>
+uint32_t ttrace_slot_<Number>::site;
+} // namespace
+}
+#define TTRACE_LITERAL_(number, category, name)                                                    \
+    TTRACE_TOKEN_(number) =                                                                        \
+        ttrace_scope_open(&ttrace_slot_<number>::site, category, "" name, __FILE__, __LINE__)
+#else
+#define TTRACE_LITERAL_(number, category, name)                                                    \
+    static uint32_t TTRACE_PASTE_(ttrace_slot_, number);                                           \
+    TTRACE_TOKEN_(number) = ttrace_scope_open(&TTRACE_PASTE_(ttrace_slot_, number), category,      \
+                                              "" name, __FILE__, __LINE__)
+#endif
+
+#define TTRACE_SCOPE(name) TTRACE_LITERAL_(__COUNTER__, "", name)
+#define TTRACE_SCOPE_IN(category, name) TTRACE_LITERAL_(__COUNTER__, "" category, name)
+#define TTRACE_SCOPE_DYNAMIC(category, name)                                                       \
+    TTRACE_TOKEN_(__COUNTER__) = ttrace_scope_open_dynamic(category, name, __FILE__, __LINE__)
+#define TTRACE_DETAIL(...)                                                                         \
+    (TTRACE_API_ && TTRACE_API_->wants_detail() ? TTRACE_API_->detail(__VA_ARGS__) : (void)0)
+
+#else
+
+/* The arguments are checked and count as used, but are never evaluated. */
+#define TTRACE_SCOPE(name) ((void)sizeof("" name))
+#define TTRACE_SCOPE_IN(category, name) ((void)sizeof("" category name))
+#define TTRACE_SCOPE_DYNAMIC(category, name) (0 ? (void)(category), (void)(name) : (void)0)
+#define TTRACE_DETAIL(...) (0 ? (void)__builtin_printf(__VA_ARGS__) : (void)0)
+
+#endif
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
