@@ -1,0 +1,32 @@
+/* From TRACE arguments to profiles. Every profile handed out here keeps the promises of profile.h:
+ * its indices are in range, parents come first, and no sum of its times or calls overflows. */
+#ifndef TTRACE_INPUT_H
+#define TTRACE_INPUT_H
+
+#include "common/profile.h"
+
+struct input_request {
+    char *const *paths; /* files and folders */
+    size_t path_count;
+    const char *since; /* a TRACE to subtract, or NULL */
+    bool with_events;  /* the timeline too; without it, profiles have no events */
+};
+
+struct input_origin {
+    const char *path;
+    /* Counts from 0, and never goes down from one visit to the next. Each folder in a folder of
+     * folders is a run of its own; all other arguments together are one. */
+    size_t run;
+};
+
+/* The profile holds one process, or several if it was merged. The visitor may change it, or keep it
+ * by copying the structure and zeroing the original; whatever is left is freed. */
+typedef void input_visitor(void *context, struct profile *profile,
+                           const struct input_origin *origin);
+
+/* Visits each trace in turn, with progress on stderr if that is a terminal, and returns the number
+ * of runs, which is at least 1. A process that a run holds twice is visited once, at its latest.
+ * On bad input, or if there is no trace at all, it prints why and exits with status 2. */
+size_t input_visit(const struct input_request *request, input_visitor *visitor, void *context);
+
+#endif

@@ -1,0 +1,11 @@
+/* Copies processes from one profile to another. */
+#ifndef TTRACE_PROFILE_COPY_H
+#define TTRACE_PROFILE_COPY_H
+
+#include "common/profile.h"
+
+/* Appends the processes of `from` to `to`, with all that is theirs. `wanted` has a flag for each
+ * process, or is NULL for all. Exits if memory runs out. */
+void profile_copy(struct profile *to, const struct profile *from, const bool *wanted);
+
+#endif
