@@ -1,0 +1,36 @@
+set(TTRACE_BACKENDS "" CACHE STRING
+    "The back ends to build, such as gcc-12;clang-19. Empty: all whose development files are found")
+
+# What the back ends share. It is C, and takes only the demangler from the C++ library.
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+list(FILTER sources EXCLUDE REGEX "/loader\\.c$")
+add_library(ttrace_selection STATIC ${sources})
+target_link_libraries(ttrace_selection PUBLIC ttrace_common stdc++ ${CMAKE_DL_LIBS})
+
+# ttrace_back_end_wanted(NAME RESULT): whether to build NAME, such as gcc-12.
+function(ttrace_back_end_wanted name result)
+  if(NOT TTRACE_BACKENDS OR name IN_LIST TTRACE_BACKENDS)
+    set(${result} TRUE PARENT_SCOPE)
+  else()
+    set(${result} FALSE PARENT_SCOPE)
+  endif()
+endfunction()
+
+# ttrace_add_back_end(NAME C_COMPILER CXX_COMPILER SOURCE...) makes the target ttrace_NAME, which
+# builds and installs lib/ttrace/NAME.so. The tests try it with those two compilers.
+function(ttrace_add_back_end name c_compiler cxx_compiler)
+  add_library(ttrace_${name} MODULE ${ARGN})
+  set_target_properties(ttrace_${name} PROPERTIES
+    OUTPUT_NAME ${name} PREFIX ""
+    LIBRARY_OUTPUT_DIRECTORY $<1:${PROJECT_BINARY_DIR}/lib/ttrace>)
+  target_link_libraries(ttrace_${name} PRIVATE ttrace_selection)
+  install(TARGETS ttrace_${name} LIBRARY DESTINATION lib/ttrace)
+  set_property(GLOBAL APPEND PROPERTY TTRACE_BACK_ENDS ${name})
+  set_property(GLOBAL APPEND PROPERTY TTRACE_COMPILERS "${name}=${c_compiler}=${cxx_compiler}")
+endfunction()
+
+foreach(compiler gcc clang)
+  if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${compiler}/CMakeLists.txt)
+    add_subdirectory(${compiler})
+  endif()
+endforeach()

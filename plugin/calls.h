@@ -1,0 +1,28 @@
+/* The callees that switch stacks or change the process, and so need hooks (common/abi.h). */
+#ifndef TTRACE_CALLS_H
+#define TTRACE_CALLS_H
+
+#include "common/abi.h"
+
+#include <stdbool.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+struct call_hooks {
+    enum ttrace_call call;
+    bool before, after; /* only a call with both needs a position */
+};
+
+/* The hooks around a direct call to this assembler name, or NULL if it needs none. */
+const struct call_hooks *calls_find(const char *symbol);
+
+/* The hooks of one kind of call, such as TTRACE_CALL_SETJMP for any other that returns twice. */
+const struct call_hooks *calls_of_kind(enum ttrace_call call);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,26 @@
+/* The name that a function has in filters and reports, the same on every compiler. */
+#ifndef TTRACE_NAME_H
+#define TTRACE_NAME_H
+
+#include <stddef.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* Returns the whole demangled signature in memory that free() releases, or NULL. */
+typedef char *name_demangler(const char *symbol);
+
+/* The symbol within an assembler name, which may start with a compiler's mark for "verbatim". */
+const char *name_symbol(const char *assembler_name);
+
+/* The qualified name, with its template arguments, and without return type, parameters, qualifiers,
+ * ABI tags or clone suffix: `ns::Box<int>::operator()`. A symbol that neither the C++ library nor
+ * `fallback` (which may be NULL) can read is its own name. The caller frees it. */
+char *name_from_symbol(const char *symbol, name_demangler *fallback);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,41 @@
+/* Builds `sites` of one unit (common/abi.h). Running out of memory ends the compiler. */
+#ifndef TTRACE_SITE_TABLE_H
+#define TTRACE_SITE_TABLE_H
+
+#include "common/abi.h"
+
+#include <stddef.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+struct site_table;
+
+struct site {
+    enum ttrace_site_kind kind;
+    const char *name;
+    const char *symbol; /* the assembler name, as selection_function has it */
+    const char *file;   /* after -ffile-prefix-map; "." and ".." are resolved here; may be NULL */
+    unsigned line;
+    const char *category; /* or NULL */
+};
+
+struct site_table *site_table_create(void);
+void site_table_free(struct site_table *table);
+
+/* Copies the site, and returns the index of its slot: the next one, or an equal site's. */
+unsigned site_table_add(struct site_table *table, const struct site *site);
+
+/* The number of slots. */
+unsigned site_table_count(const struct site_table *table);
+
+/* The text, valid until the next site_table_add(). `size` counts all of it, the final empty
+ * string's NUL too, so it is 1 for an empty table. */
+const char *site_table_bytes(const struct site_table *table, size_t *size);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
