@@ -1,0 +1,214 @@
+#include "profile.h"
+
+#include "array.h"
+#include "hash_index.h"
+#include "memory.h"
+
+#include <string.h>
+
+#define REPLACEMENT "\xef\xbf\xbd"
+enum { REPLACEMENT_SIZE = sizeof REPLACEMENT - 1 };
+
+/* Keeps every index below PROFILE_NO_PARENT, and the hash indices' positions in range. */
+#define MOST_ITEMS (UINT32_MAX - 1)
+
+struct profile_storage {
+    size_t site_room, process_room, thread_room, node_room, span_room, event_room;
+    struct hash_index site_index, string_index;
+    char *text; /* the strings but the empty one, end to end, each with its NUL */
+    size_t text_size, text_room;
+    size_t *starts; /* in `text`, of string 1 and up */
+    size_t start_count, start_room;
+};
+
+void profile_free(struct profile *profile)
+{
+    struct profile_storage *storage = profile->storage;
+    if (storage) {
+        array_free(profile->sites, storage->site_room, sizeof *profile->sites);
+        array_free(profile->processes, storage->process_room, sizeof *profile->processes);
+        array_free(profile->threads, storage->thread_room, sizeof *profile->threads);
+        array_free(profile->nodes, storage->node_room, sizeof *profile->nodes);
+        array_free(profile->spans, storage->span_room, sizeof *profile->spans);
+        array_free(profile->events, storage->event_room, sizeof *profile->events);
+        array_free(storage->text, storage->text_room, 1);
+        array_free(storage->starts, storage->start_room, sizeof *storage->starts);
+        hash_index_free(&storage->site_index);
+        hash_index_free(&storage->string_index);
+        memory_resize(storage, sizeof *storage, 0);
+    }
+    *profile = (struct profile){0};
+}
+
+static uint32_t fail(struct profile *profile)
+{
+    profile->failed = true;
+    return 0;
+}
+
+static bool has_storage(struct profile *profile)
+{
+    if (!profile->storage)
+        profile->storage = memory_resize(NULL, 0, sizeof *profile->storage);
+    return profile->storage;
+}
+
+/* ---- Strings ---- */
+
+/* The size of the character at `text`, or 0 if it is a NUL or is not UTF-8. */
+static size_t character_size(const unsigned char *text, size_t length)
+{
+    unsigned char lead = text[0];
+    if (lead < 0x80)
+        return lead != 0;
+
+    size_t size = lead < 0xe0 ? 2 : lead < 0xf0 ? 3 : 4;
+    if (lead < 0xc2 || lead > 0xf4 || size > length)
+        return 0;
+    /* The second byte rules out overlong forms, surrogates, and what lies above U+10FFFF. */
+    unsigned char lowest = lead == 0xe0 ? 0xa0 : lead == 0xf0 ? 0x90 : 0x80;
+    unsigned char highest = lead == 0xed ? 0x9f : lead == 0xf4 ? 0x8f : 0xbf;
+    if (text[1] < lowest || text[1] > highest)
+        return 0;
+    for (size_t at = 2; at < size; at++)
+        if ((text[at] & 0xc0) != 0x80)
+            return 0;
+    return size;
+}
+
+/* `to` has room for REPLACEMENT_SIZE times the length. Returns the length of the copy. Each
+ * character is checked after it is copied, since the text may be in a live recording. */
+static size_t copy_as_utf8(char *to, const char *text, size_t length)
+{
+    char *end = to + REPLACEMENT_SIZE * length;
+    char *from = memcpy(end - length, text, length), *next = to;
+
+    while (from < end) {
+        size_t size = character_size((unsigned char *)from, (size_t)(end - from));
+        if (!size) {
+            from++;
+            memcpy(next, REPLACEMENT, REPLACEMENT_SIZE);
+            next += REPLACEMENT_SIZE;
+        }
+        while (size--)
+            *next++ = *from++;
+    }
+    return (size_t)(next - to);
+}
+
+/* Makes a string of the `size` bytes that lie just past the others, unless there is one. */
+static profile_string keep_string(struct profile *profile, size_t size)
+{
+    struct profile_storage *storage = profile->storage;
+    const char *text = storage->text + storage->text_size;
+    struct hash_search search = hash_index_search(&storage->string_index, hash_bytes(text, size));
+
+    for (uint32_t at; hash_index_next(&storage->string_index, &search, &at);)
+        if (!memcmp(storage->text + storage->starts[at], text, size))
+            return at + 1;
+
+    size_t count = storage->start_count;
+    if (count == MOST_ITEMS ||
+        !array_reserve(&storage->starts, &storage->start_room, count + 1, sizeof(size_t)) ||
+        !hash_index_add(&storage->string_index, search.hash, (uint32_t)count))
+        return fail(profile);
+    storage->starts[count] = storage->text_size;
+    storage->text_size += size;
+    return (profile_string)++storage->start_count;
+}
+
+profile_string profile_intern(struct profile *profile, const char *text, size_t length)
+{
+    if (!length)
+        return 0;
+    if (length > SIZE_MAX / 8 || !has_storage(profile))
+        return fail(profile);
+
+    /* The text may be part of one of the profile's own, which are about to move. */
+    struct profile_storage *storage = profile->storage;
+    size_t own = (uintptr_t)text - (uintptr_t)storage->text;
+    size_t room = storage->text_size + REPLACEMENT_SIZE * length + 1;
+    if (!array_reserve(&storage->text, &storage->text_room, room, 1))
+        return fail(profile);
+    if (own < storage->text_size)
+        text = storage->text + own;
+
+    char *copy = storage->text + storage->text_size;
+    length = copy_as_utf8(copy, text, length);
+    copy[length] = '\0';
+    return keep_string(profile, length + 1);
+}
+
+const char *profile_text(const struct profile *profile, profile_string string)
+{
+    return string ? profile->storage->text + profile->storage->starts[string - 1] : "";
+}
+
+size_t profile_string_count(const struct profile *profile)
+{
+    return profile->storage ? profile->storage->start_count + 1 : 1;
+}
+
+/* ---- Tables ---- */
+
+/* `items` is the address of the table's pointer. */
+static uint32_t append(struct profile *profile, void *items, size_t *count, size_t *room,
+                       const void *item, size_t size)
+{
+    if (*count == MOST_ITEMS || !array_reserve(items, room, *count + 1, size))
+        return fail(profile);
+
+    char *table;
+    memcpy(&table, items, sizeof table);
+    memcpy(table + *count * size, item, size);
+    return (uint32_t)(*count)++;
+}
+
+/* The item is passed by value, since the caller's may be in the table that moves. */
+#define APPEND(profile, table, noun, item)                                                         \
+    (has_storage(profile) ? append(profile, &(profile)->table, &(profile)->noun##_count,           \
+                                   &(profile)->storage->noun##_room,                               \
+                                   (struct profile_##noun[]){*(item)}, sizeof *(item))             \
+                          : fail(profile))
+
+_Static_assert(sizeof(struct profile_site) == 6 * sizeof(uint32_t), "sites are compared as bytes");
+
+uint32_t profile_add_site(struct profile *profile, const struct profile_site *site)
+{
+    if (!has_storage(profile))
+        return fail(profile);
+
+    struct hash_index *index = &profile->storage->site_index;
+    struct hash_search search = hash_index_search(index, hash_bytes(site, sizeof *site));
+    for (uint32_t at; hash_index_next(index, &search, &at);)
+        if (!memcmp(&profile->sites[at], site, sizeof *site))
+            return at;
+
+    uint32_t added = APPEND(profile, sites, site, site);
+    return !profile->failed && hash_index_add(index, search.hash, added) ? added : fail(profile);
+}
+
+uint32_t profile_add_process(struct profile *profile, const struct profile_process *process)
+{
+    return APPEND(profile, processes, process, process);
+}
+
+uint32_t profile_add_thread(struct profile *profile, const struct profile_thread *thread)
+{
+    return APPEND(profile, threads, thread, thread);
+}
+
+uint32_t profile_add_node(struct profile *profile, const struct profile_node *node)
+{
+    return APPEND(profile, nodes, node, node);
+}
+
+uint32_t profile_add_span(struct profile *profile, const struct profile_span *span)
+{
+    return APPEND(profile, spans, span, span);
+}
+
+uint32_t profile_add_event(struct profile *profile, const struct profile_event *event)
+{
+    return APPEND(profile, events, event, event);
+}
