@@ -112,8 +112,8 @@ struct ttrace_position {
 
 enum ttrace_call {
     TTRACE_CALL_SETJMP = 1, /* any that returns twice: setjmp, getcontext, vfork */
-    TTRACE_CALL_JUMP,       /* longjmp, setcontext; `before` only, and the position may be NULL */
-    TTRACE_CALL_SWITCH,     /* swapcontext, Boost's jump_fcontext */
+    TTRACE_CALL_JUMP,       /* longjmp; `before` only, given the jmp_buf or NULL for a position */
+    TTRACE_CALL_SWITCH,     /* swapcontext, setcontext, Boost's jump_fcontext */
     TTRACE_CALL_CLONE,      /* a copy of the process that runs no fork handler: clone, _Fork */
     TTRACE_CALL_CATCH,      /* __cxa_begin_catch; `after` only, and the position may be NULL */
     TTRACE_CALL_IDENTITY,   /* must reach every thread, or needs there to be one: setuid, unshare */
@@ -138,7 +138,8 @@ enum ttrace_call {
 struct ttrace_word {
     uint32_t site;    /* of the running function's slot, or one of the two values below */
     uint32_t context; /* category | calling category << 16 */
-    uint64_t scope;   /* the runtime's */
+    uint32_t node;    /* the runtime's: where samples go */
+    uint32_t owner;   /* the runtime's: which profiler's word this is */
 } __attribute__((aligned(16)));
 
 enum {
