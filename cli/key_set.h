@@ -1,0 +1,30 @@
+/* Numbers distinct keys from 0 up, so that a fold can keep its sums in a plain array. */
+#ifndef TTRACE_KEY_SET_H
+#define TTRACE_KEY_SET_H
+
+#include "common/hash_index.h"
+
+/* Three interned names and a number; each use leaves zero what it does not need. */
+struct key {
+    const char *names[3];
+    uint64_t number;
+};
+
+#define KEY_ABSENT UINT32_MAX
+
+/* All zeros is empty. */
+struct key_set {
+    struct key *keys;
+    size_t count;
+    struct hash_index index;
+};
+
+/* The key's index; a new key gets the next one. */
+uint32_t key_set_add(struct key_set *set, const struct key *key);
+
+/* The key's index, or KEY_ABSENT. */
+uint32_t key_set_find(const struct key_set *set, const struct key *key);
+
+void key_set_free(struct key_set *set);
+
+#endif

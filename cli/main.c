@@ -1,0 +1,91 @@
+/* The ttrace command: finds the subcommand and runs it. */
+#include "cli/command.h"
+#include "cli/text.h"
+
+#include <err.h>
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+/* clang-format off */
+static const struct command *const commands[] = {
+    /* &report_command, */
+    /* &callers_command, */
+    /* &diff_command, */
+    /* &run_command, */
+
+    /* &merge_command, */
+
+    /* &export_command, */
+    /* &top_command, */
+
+    /* &init_command, */
+    NULL,
+};
+/* clang-format on */
+
+static void print_help(FILE *stream)
+{
+    fputs("Usage: ttrace COMMAND [OPTION...] [ARGUMENT...]\n\n"
+          "Shows where the time of a program built with -fplugin=ttrace.so went.\n\n"
+          "Commands:\n",
+          stream);
+    for (const struct command *const *command = commands; *command; command++)
+        fprintf(stream, "  %-9s%s\n", (*command)->name, (*command)->summary);
+    fputs("\nOptions:\n"
+          "  -h, --help     print this help; after a command, that command's\n"
+          "      --version  print the version\n\n"
+          "A TRACE is a trace (gzip too), the recording of a process that died or still\n"
+          "runs, another tool's Chrome trace, or a folder of those.\n"
+          "Status 0 is success, 1 a failed gate, 2 bad usage or input.\n",
+          stream);
+}
+
+static const struct command *find_command(const char *name)
+{
+    for (const struct command *const *command = commands; *command; command++) {
+        if (strcmp((*command)->name, name) == 0)
+            return *command;
+    }
+    if (access(name, F_OK) == 0)
+        errx(STATUS_ERROR, "'%1$s' is not a command; try 'ttrace report %1$s'", text_escape(name));
+    errx(STATUS_ERROR, "unknown %s '%s'; see 'ttrace --help'", *name == '-' ? "option" : "command",
+         text_escape(name));
+}
+
+/* An answer that was cut short, as on a full disk, must not pass for a whole one. */
+static void check_stdout(void)
+{
+    if (fflush(stdout) != 0)
+        warn("cannot write the output");
+    else if (ferror(stdout))
+        warnx("cannot write the output");
+    else
+        return;
+    _exit(STATUS_ERROR);
+}
+
+int main(int argc, char **argv)
+{
+    program_invocation_short_name = "ttrace";
+    text_set_locale();
+    atexit(check_stdout);
+
+    if (argc < 2) {
+        print_help(stderr);
+        return STATUS_ERROR;
+    }
+    if (strcmp(argv[1], "--version") == 0) {
+        puts("ttrace " TTRACE_VERSION);
+        return STATUS_OK;
+    }
+    if (strcmp(argv[1], "help") == 0 && argc > 2)
+        return find_command(argv[2])->run(2, (char *[]){argv[2], "--help", NULL});
+    if (!strcmp(argv[1], "help") || !strcmp(argv[1], "--help") || !strcmp(argv[1], "-h")) {
+        print_help(stdout);
+        return STATUS_OK;
+    }
+    return find_command(argv[1])->run(argc - 1, argv + 1);
+}
