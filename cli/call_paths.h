@@ -27,7 +27,7 @@ struct call_path {
 struct call_paths {
     struct call_path *paths;
     size_t count;
-    struct key_set keys, frames;
+    struct key_set keys;
 };
 
 void call_paths_add(struct call_paths *paths, const struct tree *tree);

@@ -4,9 +4,9 @@
 
 #include "common/hash_index.h"
 
-/* Three interned names and a number; each use leaves zero what it does not need. */
+/* Four interned names and a number; each use leaves zero what it does not need. */
 struct key {
-    const char *names[3];
+    const char *names[4];
     uint64_t number;
 };
 

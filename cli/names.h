@@ -6,7 +6,7 @@
 /* What stands for no category, file, detail or caller. */
 extern const char NAME_NONE[];
 
-/* Bytes that are not UTF-8 become U+FFFD, as in a profile. "(none)" gives NAME_NONE. */
+/* "(none)" gives NAME_NONE. */
 __attribute__((returns_nonnull)) const char *name_intern(const char *text);
 
 __attribute__((returns_nonnull, format(printf, 1, 2))) const char *name_printf(const char *format,

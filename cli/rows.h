@@ -33,11 +33,21 @@ struct rows {
 /* The index of the key's row. A new one is a copy of `label`, which has no figures yet. */
 uint32_t rows_find(struct rows *rows, const struct key *key, const struct row *label);
 
-/* Adds each node to row `row_of[node]`, unless that is NO_ROW. */
-void rows_add(struct rows *rows, const struct tree *tree, const uint32_t *row_of);
+/* rows_find() for a row that has only a name, and for a function's. */
+uint32_t rows_find_name(struct rows *rows, const char *name);
+uint32_t rows_find_function(struct rows *rows, const struct tree *tree,
+                            const struct profile_site *site);
+
+/* Adds each node to row `row_of[node]`, unless that is NO_ROW. A function's row takes its category
+ * from node `named_after[node]`, or from the node itself if `named_after` is NULL. */
+void rows_add(struct rows *rows, const struct tree *tree, const uint32_t *row_of,
+              const uint32_t *named_after);
 
 /* A row by its index, which is below `keys.count`, as it stands so far. */
 const struct row *rows_at(const struct rows *rows, uint32_t index);
+
+/* Orders rows whose figures are equal. */
+int row_compare_names(const struct row *a, const struct row *b);
 
 struct row_list {
     struct row *rows; /* the caller's to free */

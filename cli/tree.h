@@ -37,10 +37,23 @@ void tree_sum(struct tree *tree);
 
 /* The string as an interned name (names.h); NAME_NONE for the empty one. */
 const char *tree_name(const struct tree *tree, profile_string string);
+const char *tree_name_or(const struct tree *tree, profile_string string, const char *otherwise);
+
+/* Whether any node has a category. */
+bool tree_has_categories(const struct tree *tree);
+
+/* "NAME (PID)", interned. */
+const char *tree_process_name(const struct tree *tree, const struct profile_process *process);
 
 static inline const struct profile_site *tree_site(const struct tree *tree, uint32_t node)
 {
     return &tree->profile->sites[tree->profile->nodes[node].site];
+}
+
+/* The sum of two counts or times, either of which may be PROFILE_UNKNOWN. */
+static inline uint64_t add_known(uint64_t left, uint64_t right)
+{
+    return left > PROFILE_UNKNOWN - right ? PROFILE_UNKNOWN : left + right;
 }
 
 /* Takes one profile of many. The tree is gone after the call. */

@@ -18,6 +18,9 @@ enum view_by {
 /* As --by spells it; not for VIEW_DEFAULT. */
 const char *view_by_name(enum view_by by);
 
+/* The value of --by, which may be any up to `last`. Exits on another. */
+enum view_by view_choose(const char *value, enum view_by last);
+
 /* An option's setter for an `enum view_by`, and its help. */
 void view_set_by(void *field, const char *value);
 #define VIEW_BY_HELP                                                                               \
@@ -45,8 +48,8 @@ struct row_list view_rows(const struct view *view);
 /* Leaves it empty, and fit to be used again. */
 void view_free(struct view *view);
 
-/* view_add() for a view that is not VIEW_DEFAULT, which also returns each node's index in `rows`,
- * or NO_ROW. The caller frees them. */
+/* view_add() for a view that is not VIEW_DEFAULT, which also returns each node's index in `rows`.
+ * The caller frees them. */
 uint32_t *view_add_indexed(struct view *view, const struct tree *tree);
 
 #endif

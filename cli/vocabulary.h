@@ -15,7 +15,7 @@ enum name_role {
 /* All zeros is empty. */
 struct vocabulary {
     struct key_set names;
-    struct vocabulary_entry *entries;
+    unsigned char *roles; /* for each name */
 };
 
 void vocabulary_add(struct vocabulary *vocabulary, const struct tree *tree);
