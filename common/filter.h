@@ -21,13 +21,14 @@ struct filter_function {
     const char *file;
     /* The same file's path from the filter's folder, where `file` is relative to another one. */
     const char *file_from_filter;
-    bool foreign; /* from a system header, or made by the compiler: wildcards pass over it */
-    bool trivial; /* declared inline, with no loop and no call */
+    bool system;    /* defined in a system header */
+    bool generated; /* by the compiler */
+    bool trivial;   /* declared inline, with no loop and no call */
 };
 
 /* The pattern that decided, and its line. */
 struct filter_match {
-    const char *pattern; /* as it was written; NULL if the answer is "no" or "none" */
+    const char *pattern; /* as it was written; NULL where the answer is "no" or "none" */
     unsigned line;
 };
 

@@ -7,6 +7,17 @@ list(FILTER sources EXCLUDE REGEX "/loader\\.c$")
 add_library(ttrace_selection STATIC ${sources})
 target_link_libraries(ttrace_selection PUBLIC ttrace_common stdc++ ${CMAKE_DL_LIBS})
 
+# -fplugin=ttrace.so is a plain dlopen(), and ldconfig passes over a file whose name does not start
+# with "lib". So the loader has such a name, and ttrace.so is its SONAME and a link to it.
+add_library(ttrace_plugin MODULE loader.c heap.c own_path.c)
+set_target_properties(ttrace_plugin PROPERTIES OUTPUT_NAME ttrace-plugin)
+target_link_options(ttrace_plugin PRIVATE LINKER:-soname,ttrace.so)
+target_link_libraries(ttrace_plugin PRIVATE ${CMAKE_DL_LIBS})
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+file(CREATE_LINK libttrace-plugin.so ${PROJECT_BINARY_DIR}/lib/ttrace.so SYMBOLIC)
+install(TARGETS ttrace_plugin LIBRARY DESTINATION lib)
+install(FILES ${PROJECT_BINARY_DIR}/lib/ttrace.so DESTINATION lib)
+
 # ttrace_back_end_wanted(NAME RESULT): whether to build NAME, such as gcc-12.
 function(ttrace_back_end_wanted name result)
   if(NOT TTRACE_BACKENDS OR name IN_LIST TTRACE_BACKENDS)
@@ -24,6 +35,7 @@ function(ttrace_add_back_end name c_compiler cxx_compiler)
     OUTPUT_NAME ${name} PREFIX ""
     LIBRARY_OUTPUT_DIRECTORY $<1:${PROJECT_BINARY_DIR}/lib/ttrace>)
   target_link_libraries(ttrace_${name} PRIVATE ttrace_selection)
+  add_dependencies(ttrace_${name} ttrace_plugin)
   install(TARGETS ttrace_${name} LIBRARY DESTINATION lib/ttrace)
   set_property(GLOBAL APPEND PROPERTY TTRACE_BACK_ENDS ${name})
   set_property(GLOBAL APPEND PROPERTY TTRACE_COMPILERS "${name}=${c_compiler}=${cxx_compiler}")

@@ -4,12 +4,16 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+void out_of_memory(void)
+{
+    fputs("ttrace: the compiler has run out of memory\n", stderr);
+    exit(EXIT_FAILURE);
+}
+
 void *must_have(void *allocation)
 {
-    if (!allocation) {
-        fputs("ttrace: the compiler has run out of memory\n", stderr);
-        exit(EXIT_FAILURE);
-    }
+    if (!allocation)
+        out_of_memory();
     return allocation;
 }
 

@@ -2,6 +2,8 @@
 #ifndef TTRACE_HEAP_H
 #define TTRACE_HEAP_H
 
+void out_of_memory(void) __attribute__((noreturn));
+
 /* Returns what an allocating function returned, or ends the compiler if that is NULL. */
 void *must_have(void *allocation) __attribute__((returns_nonnull));
 

@@ -1,0 +1,81 @@
+#include "plugin/calls.h"
+
+#include "plugin/name.h"
+
+#include <string.h>
+
+static const struct call_hooks hooks[] = {
+    [TTRACE_CALL_SETJMP] = {TTRACE_CALL_SETJMP, .before = true, .after = true},
+    [TTRACE_CALL_JUMP] = {TTRACE_CALL_JUMP, .before = true},
+    [TTRACE_CALL_SWITCH] = {TTRACE_CALL_SWITCH, .before = true, .after = true},
+    [TTRACE_CALL_CLONE] = {TTRACE_CALL_CLONE, .before = true, .after = true},
+    [TTRACE_CALL_CATCH] = {TTRACE_CALL_CATCH, .after = true},
+    [TTRACE_CALL_IDENTITY] = {TTRACE_CALL_IDENTITY, .before = true, .after = true},
+    [TTRACE_CALL_RENAME] = {TTRACE_CALL_RENAME, .after = true},
+};
+
+static const struct {
+    const char *symbol;
+    enum ttrace_call call;
+} callees[] = {
+    {"setjmp", TTRACE_CALL_SETJMP},
+    {"_setjmp", TTRACE_CALL_SETJMP},
+    {"sigsetjmp", TTRACE_CALL_SETJMP},
+    {"__sigsetjmp", TTRACE_CALL_SETJMP},
+    {"getcontext", TTRACE_CALL_SETJMP},
+    {"vfork", TTRACE_CALL_SETJMP},
+    {"__vfork", TTRACE_CALL_SETJMP},
+
+    {"longjmp", TTRACE_CALL_JUMP},
+    {"_longjmp", TTRACE_CALL_JUMP},
+    {"siglongjmp", TTRACE_CALL_JUMP},
+    {"__longjmp_chk", TTRACE_CALL_JUMP},
+
+    {"swapcontext", TTRACE_CALL_SWITCH},
+    {"setcontext", TTRACE_CALL_SWITCH},
+    {"libucontext_swapcontext", TTRACE_CALL_SWITCH},
+    {"libucontext_setcontext", TTRACE_CALL_SWITCH},
+    {"jump_fcontext", TTRACE_CALL_SWITCH},
+    {"ontop_fcontext", TTRACE_CALL_SWITCH},
+    /* Boost.Context's two, where a release has them in its namespace. */
+    {"_ZN5boost7context6detail13jump_fcontextEPvS2_", TTRACE_CALL_SWITCH},
+    {"_ZN5boost7context6detail14ontop_fcontextEPvS2_PFNS1_10transfer_tES3_E", TTRACE_CALL_SWITCH},
+
+    {"clone", TTRACE_CALL_CLONE},
+    {"__clone", TTRACE_CALL_CLONE},
+    {"_Fork", TTRACE_CALL_CLONE},
+
+    {"__cxa_begin_catch", TTRACE_CALL_CATCH},
+
+    {"setuid", TTRACE_CALL_IDENTITY},
+    {"seteuid", TTRACE_CALL_IDENTITY},
+    {"setreuid", TTRACE_CALL_IDENTITY},
+    {"setresuid", TTRACE_CALL_IDENTITY},
+    {"setgid", TTRACE_CALL_IDENTITY},
+    {"setegid", TTRACE_CALL_IDENTITY},
+    {"setregid", TTRACE_CALL_IDENTITY},
+    {"setresgid", TTRACE_CALL_IDENTITY},
+    {"setgroups", TTRACE_CALL_IDENTITY},
+    {"initgroups", TTRACE_CALL_IDENTITY},
+    {"capset", TTRACE_CALL_IDENTITY},
+    {"cap_set_proc", TTRACE_CALL_IDENTITY},
+    {"unshare", TTRACE_CALL_IDENTITY},
+    {"setns", TTRACE_CALL_IDENTITY},
+
+    {"pthread_setname_np", TTRACE_CALL_RENAME},
+    {"prctl", TTRACE_CALL_RENAME},
+};
+
+const struct call_hooks *calls_find(const char *symbol)
+{
+    symbol = name_symbol(symbol);
+    for (size_t i = 0; i < sizeof callees / sizeof *callees; i++)
+        if (*symbol == *callees[i].symbol && !strcmp(symbol, callees[i].symbol))
+            return calls_of_kind(callees[i].call);
+    return NULL;
+}
+
+const struct call_hooks *calls_of_kind(enum ttrace_call call)
+{
+    return &hooks[call];
+}

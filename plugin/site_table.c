@@ -1,0 +1,89 @@
+#include "plugin/site_table.h"
+
+#include "common/array.h"
+#include "common/path.h"
+#include "plugin/heap.h"
+#include "plugin/name.h"
+#include "plugin/string_set.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+struct site_table {
+    struct string_set keys; /* one for each slot */
+    char *bytes;            /* zeros after `size`, which leaves out the final empty string */
+    size_t size, room;
+    char *last_file;
+};
+
+struct site_table *site_table_create(void)
+{
+    return must_have(calloc(1, sizeof(struct site_table)));
+}
+
+void site_table_free(struct site_table *table)
+{
+    if (!table)
+        return;
+    string_set_free(&table->keys);
+    array_free(table->bytes, table->room, 1);
+    free(table->last_file);
+    free(table);
+}
+
+static void append(struct site_table *table, const char *text)
+{
+    size_t size = strlen(text) + 1;
+
+    if (!array_reserve(&table->bytes, &table->room, table->size + size + 1, 1))
+        out_of_memory();
+    memcpy(table->bytes + table->size, text, size);
+    table->size += size;
+}
+
+/* `site` has no null string. */
+static void append_entry(struct site_table *table, const struct site *site)
+{
+    char *head = format_text("%c%u", site->kind, site->line);
+    bool same_file = table->last_file && !strcmp(site->file, table->last_file);
+
+    append(table, head);
+    append(table, site->name);
+    append(table, strcmp(site->symbol, site->name) != 0 ? site->symbol : "");
+    append(table, same_file ? "" : site->file);
+    append(table, site->category);
+    free(head);
+    free(table->last_file);
+    table->last_file = must_have(strdup(site->file));
+}
+
+unsigned site_table_add(struct site_table *table, const struct site *site)
+{
+    char *file = must_have(strdup(site->file ? site->file : ""));
+    struct site whole = *site;
+
+    path_tidy(file);
+    whole.file = *file ? file : "<unknown>"; /* an empty one would be the entry before's */
+    whole.symbol = site->symbol ? name_symbol(site->symbol) : site->name;
+    whole.category = site->category ? site->category : "";
+
+    unsigned count = site_table_count(table);
+    unsigned slot =
+        string_set_take(&table->keys, format_text("%c%u\n%s\n%s\n%s\n%s", whole.kind, whole.line,
+                                                  whole.name, whole.symbol, file, whole.category));
+    if (slot == count)
+        append_entry(table, &whole);
+    free(file);
+    return slot;
+}
+
+unsigned site_table_count(const struct site_table *table)
+{
+    return (unsigned)table->keys.count;
+}
+
+const char *site_table_bytes(const struct site_table *table, size_t *size)
+{
+    *size = table->size + 1;
+    return table->bytes ? table->bytes : "";
+}
