@@ -61,12 +61,13 @@ static const char *skip_arguments(const char *name, const char *at)
 
 static const char *skip_unwanted(const char *name, const char *at, unsigned spelling)
 {
-    if (*at == ' ' && at > name && (strchr(",\"", at[-1]) || (at[1] && strchr("<>", at[1]))))
+    if (*at == ' ' && at > name && (at[-1] == ',' || at[-1] == '"' || at[1] == '>'))
         return at + 1;
     if (spelling & CXX_NO_ANONYMOUS_NAMESPACE && starts_with(at, CXX_ANONYMOUS_NAMESPACE "::"))
         return at + strlen(CXX_ANONYMOUS_NAMESPACE "::");
-    if (*at == '<' && spelling & (CXX_NO_ARGUMENTS | CXX_NO_LAST_ARGUMENTS)) {
-        const char *end = skip_arguments(name, at);
+    const char *open = at + (*at == ' '); /* as in `operator< <int>` */
+    if (*open == '<' && spelling & (CXX_NO_ARGUMENTS | CXX_NO_LAST_ARGUMENTS)) {
+        const char *end = skip_arguments(name, open);
         if (spelling & CXX_NO_ARGUMENTS || !*end)
             return end;
     }

@@ -178,7 +178,7 @@ const char *filter_name_mistake(const char *glob, bool quoted)
         return "has a '#'; put a space before a comment";
     if (!quoted && ((shape.depth && is_whole) || ends_with(glob, "::operator")))
         return "is part of a name; put a name with spaces in double quotes";
-    if (shape.ends_in_parameters && is_whole)
+    if (shape.ends_in_parameters && is_whole && !strstr(glob, "operator "))
         return "has parameters; write the function's name alone";
     if (*glob && !glob[strspn(glob, "=:")])
         return "is no pattern; put a space alone between the words of a rule";
