@@ -5,11 +5,12 @@
 
 #include <stdlib.h>
 
-/* What a node is, to one who asks about a category or about a function. */
+/* What a node is, to one who asks about a category, a file or a function. */
 static profile_string identity(const struct tree *tree, uint32_t node, enum view_by subject)
 {
-    return subject == VIEW_CATEGORY ? tree->profile->nodes[node].category
-                                    : tree_site(tree, node)->name;
+    if (subject == VIEW_CATEGORY)
+        return tree->profile->nodes[node].category;
+    return subject == VIEW_FILE ? tree_site(tree, node)->file : tree_site(tree, node)->name;
 }
 
 profile_string payer_category(const struct tree *tree, uint32_t node, enum view_by subject)

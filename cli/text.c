@@ -2,6 +2,7 @@
 
 #include "cli/allocate.h"
 
+#include <err.h>
 #include <langinfo.h>
 #include <locale.h>
 #include <stdio.h>
@@ -66,6 +67,14 @@ char *text_escape(const char *text)
         text += next.length;
     }
     return escaped;
+}
+
+void text_warn(const char *message)
+{
+    char *escaped = text_escape(message);
+
+    warnx("%s", escaped);
+    free(escaped);
 }
 
 size_t text_width(const char *text)

@@ -143,7 +143,7 @@ void view_add(struct view *view, const struct tree *tree)
 
 enum view_by view_resolved(const struct view *view)
 {
-    return view->by ? view->by : view->has_categories ? VIEW_CATEGORY : VIEW_FUNCTION;
+    return view->by ? view->by : view_default(view->has_categories);
 }
 
 struct row_list view_rows(const struct view *view)

@@ -27,6 +27,12 @@ void view_set_by(void *field, const char *value);
     "category, function, file, thread, process or detail\n"                                        \
     "(default: category, or function if there is none)"
 
+/* What VIEW_DEFAULT comes to. */
+static inline enum view_by view_default(bool has_categories)
+{
+    return has_categories ? VIEW_CATEGORY : VIEW_FUNCTION;
+}
+
 /* Set `by` and zero the rest. */
 struct view {
     enum view_by by;
@@ -39,7 +45,7 @@ struct view {
 
 void view_add(struct view *view, const struct tree *tree);
 
-/* What VIEW_DEFAULT comes to, for the profiles so far. */
+/* `by`, or its default for the profiles so far. */
 enum view_by view_resolved(const struct view *view);
 
 /* The rows of that view. Their self times add up to the traced time. */
