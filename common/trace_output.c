@@ -84,8 +84,8 @@ void put_event(struct trace_output *out, const char *phase, uint32_t process, ui
     put(out, ",\"tid\":");
     put_number(out, tid);
     out->has_events = true;
-    if (tid > out->highest_tids[process])
-        out->highest_tids[process] = tid;
+    if (tid > out->highest_tid)
+        out->highest_tid = tid;
 }
 
 void put_time(struct trace_output *out, uint32_t process, uint64_t ns)

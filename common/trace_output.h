@@ -9,14 +9,14 @@
 
 struct trace_output {
     const struct profile *profile;
-    struct trace_place *places; /* for each process */
-    uint64_t *highest_tids;     /* likewise, of those written so far */
+    uint64_t highest_tid; /* of those written so far */
     trace_sink *sink;
     void *context;
     int error; /* the first; nothing reaches the sink after it */
     bool has_events;
     size_t used;
     char buffer[1 << 16];
+    struct trace_place places[]; /* for each process */
 };
 
 void put_bytes(struct trace_output *out, const char *bytes, size_t length);

@@ -112,8 +112,8 @@ static void put_thread_names(struct trace_output *out)
         const struct profile_thread *thread = &out->profile->threads[index];
         if (thread->tid && thread->name)
             put_thread_name(out, thread, thread->tid);
-        if (thread->tid > out->highest_tids[thread->process])
-            out->highest_tids[thread->process] = thread->tid;
+        if (thread->tid > out->highest_tid)
+            out->highest_tid = thread->tid;
     }
 }
 
@@ -123,7 +123,7 @@ static void start_track(const struct trace_output *out, struct track *track,
     track->process = event->process;
     track->tid = event->tid;
     /* To a viewer, 0 is the kernel's idle thread. */
-    track->written_tid = event->tid ? event->tid : out->highest_tids[event->process] + 1;
+    track->written_tid = event->tid ? event->tid : out->highest_tid + 1;
     track->depth = 0;
 }
 

@@ -167,8 +167,7 @@ static void put_self(struct trace_output *out, const struct sum *sum, uint64_t t
 
 static void put_total(struct trace_output *out, const struct sum *sum)
 {
-    uint32_t process = sum->key.process;
-    put_slice(out, process, out->highest_tids[process] + 1, 0, sum->ns);
+    put_slice(out, sum->key.process, out->highest_tid + 1, 0, sum->ns);
     put(out, "Total ");
     put_text(out, sum->key.name);
     put(out, "\",\"args\":{\"count\":");
@@ -185,7 +184,7 @@ static void put_rows(struct trace_output *out, const struct sums *sums)
     for (size_t index = 0; index < sums->count; index++) {
         const struct sum *sum = &sums->items[index];
         if (!index || sum->key.process != sum[-1].key.process) {
-            self_tid = out->highest_tids[sum->key.process] + 1;
+            self_tid = out->highest_tid + 1;
             self_end = totals = 0;
         }
         if (!sum->ns && !sum->calls)

@@ -111,14 +111,11 @@ static int put_trace(struct trace_output *out, struct profile *profile)
 int trace_write(struct profile *profile, trace_sink *sink, void *context)
 {
     struct trace_output *out;
-    size_t count = profile->process_count;
-    size_t size = sizeof *out + count * (sizeof *out->places + sizeof *out->highest_tids);
+    size_t size = sizeof *out + profile->process_count * sizeof *out->places;
     if (profile->failed || !(out = memory_resize(NULL, 0, size)))
         return ENOMEM;
 
     out->profile = profile;
-    out->places = (struct trace_place *)(out + 1);
-    out->highest_tids = (uint64_t *)(out->places + count);
     out->sink = sink;
     out->context = context;
     int error = put_trace(out, profile);
