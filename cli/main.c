@@ -11,12 +11,12 @@
 
 /* clang-format off */
 static const struct command *const commands[] = {
-    /* &report_command, */
-    /* &callers_command, */
-    /* &diff_command, */
-    /* &run_command, */
+    &report_command,
+    &callers_command,
+    &diff_command,
+    &run_command,
 
-    /* &merge_command, */
+    &merge_command,
 
     /* &export_command, */
     /* &top_command, */

@@ -1,6 +1,6 @@
 #include "trace_format.h"
 
-#include "hash_index.h"
+#include "record_set.h"
 
 #include <string.h>
 
@@ -108,24 +108,37 @@ uint64_t trace_column_get(const struct trace_column *column, const void *row)
     return column->type == TRACE_PARENT && value == PROFILE_NO_PARENT ? TRACE_NULL : value;
 }
 
+void trace_column_set(const struct trace_column *column, void *row, uint64_t value)
+{
+    char *field = (char *)row + column->offset;
+
+    if (column->type == TRACE_FLAG)
+        *(bool *)field = value;
+    else if (column->type >= TRACE_U64)
+        *(uint64_t *)field = value;
+    else
+        memcpy(field, &(uint32_t){(uint32_t)value}, sizeof(uint32_t));
+}
+
+struct pid {
+    uint32_t key;
+    bool taken;
+};
+
 static bool assign_pids(const struct profile *profile, struct trace_place *places, uint64_t highest)
 {
-    struct hash_index taken = {0};
-    bool enough_memory = true;
+    struct record_set pids = RECORD_SET(struct pid);
+    size_t index = 0;
 
-    for (uint32_t index = 0; enough_memory && index < profile->process_count; index++) {
-        uint32_t pid = profile->processes[index].pid, other;
-        struct hash_search search = hash_index_search(&taken, hash_bytes(&pid, sizeof pid));
-        bool available = pid != 0;
-        while (available && hash_index_next(&taken, &search, &other))
-            available = profile->processes[other].pid != pid;
-
-        places[index].pid = available ? pid : ++highest;
-        if (available && index + 1 < profile->process_count)
-            enough_memory = hash_index_add(&taken, search.hash, index);
+    for (; index < profile->process_count; index++) {
+        struct pid *pid = record_set_get(&pids, &profile->processes[index].pid);
+        if (!pid)
+            break;
+        places[index].pid = pid->key && !pid->taken ? pid->key : ++highest;
+        pid->taken = true;
     }
-    hash_index_free(&taken);
-    return enough_memory;
+    record_set_free(&pids);
+    return index == profile->process_count;
 }
 
 bool trace_place_processes(const struct profile *profile, struct trace_place *places)

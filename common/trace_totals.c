@@ -1,7 +1,7 @@
 /* The rows of a trace that sum up each process: one Self row, and the Total rows. */
 #include "array.h"
-#include "hash_index.h"
 #include "memory.h"
+#include "record_set.h"
 #include "trace_output.h"
 
 enum { MOST_TOTALS = 100 };
@@ -20,12 +20,6 @@ struct sum {
     uint64_t ns, calls;
 };
 
-struct sums {
-    struct sum *items;
-    size_t count, room;
-    struct hash_index index;
-};
-
 /* What a walk of the call trees needs beside each node. Node 0 is nobody's child, so 0 is none. */
 struct branch {
     uint64_t total_ns;
@@ -33,31 +27,21 @@ struct branch {
 };
 
 /* Finds or adds a sum, which is valid until the next call. NULL if memory ran out. */
-static struct sum *sum_of(struct sums *sums, uint32_t process, enum sum_kind kind,
+static struct sum *sum_of(struct record_set *sums, uint32_t process, enum sum_kind kind,
                           profile_string name)
 {
-    struct sum_key key = {process, kind, name};
-    struct hash_search search = hash_index_search(&sums->index, hash_bytes(&key, sizeof key));
-
-    for (uint32_t at; hash_index_next(&sums->index, &search, &at);)
-        if (!memcmp(&sums->items[at].key, &key, sizeof key))
-            return &sums->items[at];
-    if (!array_reserve(&sums->items, &sums->room, sums->count + 1, sizeof *sums->items) ||
-        !hash_index_add(&sums->index, search.hash, (uint32_t)sums->count))
-        return NULL;
-    sums->items[sums->count].key = key;
-    return &sums->items[sums->count++];
+    return record_set_get(sums, &(struct sum_key){process, kind, name});
 }
 
-static struct sum *scope_sum(struct sums *sums, const struct profile *profile,
+static struct sum *scope_sum(struct record_set *sums, const struct profile *profile,
                              const struct profile_node *node)
 {
     return sum_of(sums, profile->threads[node->thread].process, SUM_SCOPE,
                   profile->sites[node->site].name);
 }
 
-static bool enter(struct sums *sums, const struct profile *profile, const struct profile_node *node,
-                  uint64_t total_ns)
+static bool enter(struct record_set *sums, const struct profile *profile,
+                  const struct profile_node *node, uint64_t total_ns)
 {
     struct sum *sum =
         sum_of(sums, profile->threads[node->thread].process, SUM_CATEGORY, node->category);
@@ -77,7 +61,7 @@ static bool enter(struct sums *sums, const struct profile *profile, const struct
 
 /* Leaves a node that has no children, and each parent that it was the last child of. Returns the
  * node to enter next, or 0 at the end of the tree. */
-static uint32_t leave(struct sums *sums, const struct profile *profile,
+static uint32_t leave(struct record_set *sums, const struct profile *profile,
                       const struct branch *branches, uint32_t at)
 {
     for (; at != PROFILE_NO_PARENT; at = profile->nodes[at].parent) {
@@ -89,7 +73,7 @@ static uint32_t leave(struct sums *sums, const struct profile *profile,
     return 0;
 }
 
-static bool sum_tree(struct sums *sums, const struct profile *profile,
+static bool sum_tree(struct record_set *sums, const struct profile *profile,
                      const struct branch *branches, uint32_t at)
 {
     do {
@@ -115,7 +99,7 @@ static void link_branches(const struct profile *profile, struct branch *branches
     }
 }
 
-static bool sum_nodes(struct sums *sums, const struct profile *profile)
+static bool sum_nodes(struct record_set *sums, const struct profile *profile)
 {
     if (!profile->node_count)
         return true;
@@ -132,7 +116,7 @@ static bool sum_nodes(struct sums *sums, const struct profile *profile)
     return done;
 }
 
-static bool sum_spans(struct sums *sums, const struct profile *profile)
+static bool sum_spans(struct record_set *sums, const struct profile *profile)
 {
     for (size_t index = 0; index < profile->span_count; index++) {
         const struct profile_span *span = &profile->spans[index];
@@ -177,12 +161,12 @@ static void put_total(struct trace_output *out, const struct sum *sum)
     put(out, "}}");
 }
 
-static void put_rows(struct trace_output *out, const struct sums *sums)
+static void put_rows(struct trace_output *out, const struct record_set *sums)
 {
     uint64_t self_tid = 0, self_end = 0, totals = 0;
 
     for (size_t index = 0; index < sums->count; index++) {
-        const struct sum *sum = &sums->items[index];
+        const struct sum *sum = (const struct sum *)sums->records + index;
         if (!index || sum->key.process != sum[-1].key.process) {
             self_tid = out->highest_tid + 1;
             self_end = totals = 0;
@@ -200,12 +184,11 @@ static void put_rows(struct trace_output *out, const struct sums *sums)
 
 bool put_totals(struct trace_output *out)
 {
-    struct sums sums = {0};
+    struct record_set sums = RECORD_SET(struct sum);
     bool done = sum_nodes(&sums, out->profile) && sum_spans(&sums, out->profile) &&
-                array_sort(sums.items, sums.count, sizeof *sums.items, row_order);
+                array_sort(sums.records, sums.count, sums.size, row_order);
     if (done)
         put_rows(out, &sums);
-    hash_index_free(&sums.index);
-    array_free(sums.items, sums.room, sizeof *sums.items);
+    record_set_free(&sums);
     return done;
 }

@@ -1,0 +1,22 @@
+/* Finds what an earlier profile holds in a later one of the same processes. */
+#ifndef TTRACE_COUNTERPARTS_H
+#define TTRACE_COUNTERPARTS_H
+
+#include "common/profile.h"
+
+#define NO_COUNTERPART UINT32_MAX
+
+/* Each array has the index in `later` of what `earlier` has at that index. Several may lead to one:
+ * finished threads, for one, are folded by name. */
+struct counterparts {
+    struct profile *later;
+    const struct profile *earlier;
+    uint32_t *strings, *sites, *processes, *threads, *nodes, *spans;
+};
+
+/* `later` gains the other's strings and sites. Where it has two nodes or spans that cannot be told
+ * apart, the first gets the figures and the children of both. */
+struct counterparts counterparts_find(struct profile *later, const struct profile *earlier);
+void counterparts_free(struct counterparts *match);
+
+#endif

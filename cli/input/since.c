@@ -1,0 +1,83 @@
+#include "cli/input/since.h"
+
+#include "cli/allocate.h"
+#include "cli/input.h"
+#include "cli/input/messages.h"
+#include "cli/profile_copy.h"
+#include "cli/subtract.h"
+
+#include <stdlib.h>
+
+struct earlier_process {
+    uint64_t key;
+    size_t profile; /* which holds it */
+    uint64_t duration_ns;
+};
+
+static void keep(void *context, struct profile *profile, const struct input_origin *origin)
+{
+    struct since *since = context;
+    bool *is_new = allocate(profile->process_count, sizeof *is_new);
+
+    for (size_t index = 0; index < profile->process_count; index++) {
+        const struct profile_process *process = &profile->processes[index];
+        if (!process->id)
+            input_exit("--since %s: another tool's trace does not say which process it is of",
+                       origin->path);
+        is_new[index] = !record_set_find(&since->processes, &process->id);
+        if (is_new[index])
+            *(struct earlier_process *)allocated(record_set_get(&since->processes, &process->id)) =
+                (struct earlier_process){process->id, since->count, process->duration_ns};
+    }
+    since->profiles = allocate_next(since->profiles, since->count, sizeof *since->profiles);
+    profile_copy(&since->profiles[since->count++], profile, is_new);
+    free(is_new);
+}
+
+struct since since_read(const char *path)
+{
+    struct since since = {.path = path, .processes = RECORD_SET(struct earlier_process)};
+    struct input_request request = {.paths = (char *[]){(char *)path}, .path_count = 1};
+
+    input_visit(&request, keep, &since);
+    return since;
+}
+
+void since_apply(struct since *since, struct profile *later, const char *path)
+{
+    bool *needed = allocate(since->count, sizeof *needed);
+
+    for (size_t index = 0; index < later->process_count; index++) {
+        const struct profile_process *process = &later->processes[index];
+        const struct earlier_process *earlier = record_set_find(&since->processes, &process->id);
+        if (!earlier) {
+            since->whole++;
+        } else if (earlier->duration_ns > process->duration_ns) {
+            input_exit("--since %s: that is later than %s; swap the two", since->path, path);
+        } else {
+            needed[earlier->profile] = true;
+            since->subtracted++;
+        }
+    }
+    for (size_t index = 0; index < since->count; index++)
+        if (needed[index])
+            subtract_profile(later, &since->profiles[index]);
+    free(needed);
+}
+
+void since_finish(struct since *since)
+{
+    if (!since->subtracted)
+        input_exit("--since %s: that is a trace of another process; it must be an earlier trace of "
+                   "the same one, such as ttrace_write() makes",
+                   since->path);
+    if (since->whole)
+        input_warn("--since %s: nothing is subtracted from %zu of the %zu processes, which it does "
+                   "not hold",
+                   since->path, since->whole, since->whole + since->subtracted);
+
+    for (size_t index = 0; index < since->count; index++)
+        profile_free(&since->profiles[index]);
+    free(since->profiles);
+    record_set_free(&since->processes);
+}

@@ -1,0 +1,25 @@
+/* --since: the earlier profiles, and their subtraction from the later ones. */
+#ifndef TTRACE_SINCE_H
+#define TTRACE_SINCE_H
+
+#include "common/profile.h"
+#include "common/record_set.h"
+
+struct since {
+    const char *path;
+    struct profile *profiles;
+    size_t count;
+    struct record_set processes; /* which of them has each process */
+    size_t subtracted, whole;    /* later processes so far */
+};
+
+/* Reads a file or a folder. Exits on bad input. */
+struct since since_read(const char *path);
+
+/* Exits if `later`, which was read from `path`, is in fact the earlier of the two. */
+void since_apply(struct since *since, struct profile *later, const char *path);
+
+/* Exits if it had nothing to subtract from, and frees it. */
+void since_finish(struct since *since);
+
+#endif

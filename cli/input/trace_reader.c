@@ -1,0 +1,106 @@
+#include "cli/input/trace_reader.h"
+
+#include "cli/input/chrome_profile.h"
+#include "cli/input/json_number.h"
+#include "cli/input/own_timeline.h"
+#include "cli/input/profile_check.h"
+#include "cli/input/trace_tables.h"
+
+struct trace {
+    struct json_reader *reader;
+    enum read_extent extent;
+    struct profile *profile;
+    struct chrome_events events;
+    bool has_tables;
+};
+
+static void read_tables(struct trace *trace)
+{
+    struct json_token value = json_next(trace->reader);
+
+    if (value.type == JSON_OBJECT)
+        json_recognize(trace->reader);
+    if (value.type != JSON_OBJECT || trace->has_tables)
+        json_fail(trace->reader, "its \"ttrace\" key is damaged");
+    else
+        trace_tables_read(trace->reader, trace->profile, trace->extent == READ_IDENTITY);
+    trace->has_tables = true;
+}
+
+static void read_events(struct trace *trace)
+{
+    json_recognize(trace->reader);
+    if (trace->extent == READ_IDENTITY)
+        return;
+
+    struct json_token value = json_next(trace->reader);
+    if (value.type != JSON_ARRAY)
+        json_fail(trace->reader, "damaged: \"traceEvents\" is not an array");
+    else if (trace->has_tables && trace->extent != READ_TIMELINE)
+        json_skip(trace->reader, value);
+    else
+        chrome_events_read(trace->reader, &trace->events, false);
+}
+
+static void read_object(struct trace *trace)
+{
+    struct json_reader *reader = trace->reader;
+
+    for (struct json_token key; json_more(reader, &key);) {
+        if (json_is(key, "ttrace")) {
+            read_tables(trace);
+        } else if (json_is(key, "traceEvents")) {
+            read_events(trace);
+        } else if (json_is(key, "beginningOfTime")) {
+            trace->events.from_llvm = true;
+            json_microseconds(json_next_whole(reader), &trace->events.epoch_ns);
+        } else {
+            json_next_whole(reader);
+        }
+        if (trace->extent == READ_IDENTITY && json_recognized(reader))
+            return;
+    }
+}
+
+static bool read_json(struct trace *trace)
+{
+    struct json_reader *reader = trace->reader;
+    enum json_type type = json_next(reader).type;
+
+    if (type == JSON_OBJECT) {
+        read_object(trace);
+    } else if (type == JSON_ARRAY) {
+        json_allow_open_end(reader);
+        chrome_events_read(reader, &trace->events, trace->extent == READ_IDENTITY);
+    }
+    if (!json_recognized(reader))
+        return json_fail(reader, "it has no trace events");
+    return trace->extent == READ_IDENTITY ? !json_failed(reader) : json_finish(reader);
+}
+
+static bool make_profile(struct trace *trace, const char *name, struct input_error *error)
+{
+    bool with_events = trace->extent == READ_TIMELINE;
+
+    if (!trace->has_tables &&
+        !chrome_profile(&trace->events, name, with_events, trace->profile, error))
+        return false;
+    if (!profile_check(trace->profile, error))
+        return false;
+    if (trace->has_tables && with_events)
+        own_timeline_add(trace->profile, &trace->events);
+    return true;
+}
+
+bool trace_read(int descriptor, const char *name, enum read_extent extent, struct profile *profile,
+                struct input_error *error)
+{
+    struct trace trace = {json_open(descriptor, error), extent, profile, chrome_events_empty(),
+                          false};
+    bool read = read_json(&trace);
+
+    json_close(trace.reader);
+    read = read && (extent == READ_IDENTITY || make_profile(&trace, name, error));
+    chrome_events_free(&trace.events);
+    return read;
+}
