@@ -6,6 +6,7 @@
 #include "cli/imbalance.h"
 #include "cli/overhead.h"
 #include "cli/summary.h"
+#include "cli/table.h"
 #include "cli/view.h"
 
 struct answer {
@@ -24,6 +25,9 @@ void answer_print(const struct answer *answer, enum format format);
 
 /* For answer_print(). */
 void answer_print_table(const struct answer *answer);
+
+/* That table alone, for a screen: its first `shown` rows, a line for any others, and the sums. */
+void answer_paint_rows(const struct answer *answer, size_t shown, table_painter *painter);
 
 /* A sentence each, interned, on an imbalance that has a count and on advice that has scopes. */
 const char *answer_imbalance_sentence(const struct imbalance *imbalance);

@@ -128,7 +128,8 @@ static void add_sums(struct table *table, const struct answer *answer)
              false);
 }
 
-static void print_rows(const struct answer *answer, const struct survey *survey, size_t shown)
+static void print_rows(const struct answer *answer, const struct survey *survey, size_t shown,
+                       table_painter *painter)
 {
     const struct column columns[COLUMNS] = {
         [NAME] = {answer->subject ? name_printf("calling %s", view_by_name(answer->by))
@@ -147,7 +148,8 @@ static void print_rows(const struct answer *answer, const struct survey *survey,
     };
     struct table table = {.columns = columns,
                           .column_count = COLUMNS,
-                          .full_bar = shown ? answer->list.rows[0].self_ns : 0};
+                          .full_bar = shown ? answer->list.rows[0].self_ns : 0,
+                          .painter = painter};
 
     add_rows(&table, answer, survey, shown);
     add_sums(&table, answer);
@@ -193,6 +195,13 @@ void answer_print_table(const struct answer *answer)
 
     print_title(answer);
     putchar('\n');
-    print_rows(answer, &survey, shown);
+    print_rows(answer, &survey, shown, NULL);
     print_notes(answer, survey.has_estimates, shown < answer->list.count);
+}
+
+void answer_paint_rows(const struct answer *answer, size_t shown, table_painter *painter)
+{
+    struct survey survey = survey_rows(answer->list.rows, shown);
+
+    print_rows(answer, &survey, shown, painter);
 }

@@ -118,21 +118,33 @@ static void json_write(void *stream, const char *bytes, size_t length)
     fwrite_unlocked(bytes, 1, length, stream);
 }
 
-static void json_text(struct json *json, const char *text)
+void json_text(struct json *json, const char *text)
 {
     if (text)
         yajl_gen_string(json->generator, (const unsigned char *)text, strlen(text));
 }
 
-struct json *json_begin(void)
+static struct json *json_open(json_writer *writer, void *context, bool indented)
 {
     struct json *json = allocate(1, sizeof *json);
 
     json->generator = allocated(yajl_gen_alloc(NULL));
-    yajl_gen_config(json->generator, yajl_gen_print_callback, json_write, stdout);
-    yajl_gen_config(json->generator, yajl_gen_beautify, 1);
+    yajl_gen_config(json->generator, yajl_gen_print_callback, writer, context);
+    yajl_gen_config(json->generator, yajl_gen_beautify, (int)indented);
     yajl_gen_config(json->generator, yajl_gen_indent_string, "  ");
     json_open_object(json, NULL);
+    return json;
+}
+
+struct json *json_begin_compact(json_writer *writer, void *context)
+{
+    return json_open(writer, context, false);
+}
+
+struct json *json_begin(void)
+{
+    struct json *json = json_open(json_write, stdout, true);
+
     json_text(json, "format");
     yajl_gen_integer(json->generator, JSON_FORMAT);
     return json;
@@ -145,17 +157,30 @@ void json_end(struct json *json)
     free(json);
 }
 
+static void json_value(struct json *json, const struct field *field)
+{
+    if (field->type == FIELD_TEXT)
+        json_text(json, field->text);
+    else if (field->type == FIELD_LITERAL)
+        yajl_gen_number(json->generator, field->literal, strlen(field->literal));
+    else
+        yajl_gen_null(json->generator);
+}
+
+void json_values(struct json *json, const struct record *record)
+{
+    json_open_array(json, NULL);
+    for (size_t i = 0; i < record->count; i++)
+        json_value(json, &record->fields[i]);
+    json_close_array(json);
+}
+
 void json_fields(struct json *json, const struct record *record)
 {
     for (const struct field *field = record->fields; field < record->fields + record->count;
          field++) {
         json_text(json, field->key);
-        if (field->type == FIELD_TEXT)
-            json_text(json, field->text);
-        else if (field->type == FIELD_LITERAL)
-            yajl_gen_number(json->generator, field->literal, strlen(field->literal));
-        else
-            yajl_gen_null(json->generator);
+        json_value(json, field);
     }
 }
 

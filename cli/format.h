@@ -43,6 +43,14 @@ struct json;
 struct json *json_begin(void);
 void json_end(struct json *json);
 
+/* As json_begin(), but with no version and no white space, and for `writer` in place of stdout. */
+typedef void json_writer(void *context, const char *bytes, size_t length);
+struct json *json_begin_compact(json_writer *writer, void *context);
+
+/* These add to the open array: a text, and an array of the record's values. */
+void json_text(struct json *json, const char *text);
+void json_values(struct json *json, const struct record *record);
+
 /* Adds the fields to the open object. */
 void json_fields(struct json *json, const struct record *record);
 

@@ -18,8 +18,8 @@ static const struct command *const commands[] = {
 
     &merge_command,
 
-    /* &export_command, */
-    /* &top_command, */
+    &export_command,
+    &top_command,
 
     /* &init_command, */
     NULL,

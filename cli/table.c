@@ -203,6 +203,31 @@ static void print_columns(const struct table *table, const size_t *shown, size_t
     scols_unref_table(out);
 }
 
+static void paint_text(const struct table *table, size_t line, size_t left, size_t column,
+                       size_t width, const char *style, const char *text)
+{
+    size_t indent = table->columns[column].kind == COLUMN_FIGURE ? width - text_width(text) : 0;
+
+    table->painter(line, left + indent, style ? style : STYLE_PLAIN, text);
+}
+
+static void paint_columns(const struct table *table, const size_t *shown, size_t count,
+                          const size_t *widths)
+{
+    for (size_t i = 0, left = 0; i < count; left += widths[shown[i++]] + strlen(GAP)) {
+        size_t column = shown[i], width = widths[column];
+
+        paint_text(table, 0, left, column, width, STYLE_BOLD, table->columns[column].title);
+        for (size_t line = 0; line < table->line_count; line++) {
+            char *text = cell_text(table, line, column, width);
+
+            paint_text(table, line + 1, left, column, width, cell_at(table, line, column)->style,
+                       text);
+            free(text);
+        }
+    }
+}
+
 void table_print(struct table *table)
 {
     size_t room = terminal_width(), *widths = choose_widths(table, room);
@@ -215,7 +240,7 @@ void table_print(struct table *table)
             shown[count++] = i % table->column_count;
     }
     if (count)
-        print_columns(table, shown, count, widths);
+        (table->painter ? paint_columns : print_columns)(table, shown, count, widths);
     for (size_t i = 0; i < table->line_count * table->column_count; i++)
         free(table->cells[i].text);
     free(table->cells);

@@ -21,11 +21,15 @@ struct column {
     int dispensable;
 };
 
-/* Set the first three and zero the rest. The first column names the row. */
+/* Draws escaped text at a line and a column of the screen, which count from the table's corner. */
+typedef void table_painter(size_t line, size_t column, const char *style, const char *text);
+
+/* Set the first four and zero the rest. The first column names the row. */
 struct table {
     const struct column *columns;
     size_t column_count;
-    uint64_t full_bar; /* the value of the longest bar */
+    uint64_t full_bar;      /* the value of the longest bar */
+    table_painter *painter; /* takes the place of stdout, unless it is NULL */
     struct table_cell *cells;
     size_t line_count;
 };

@@ -1,0 +1,11 @@
+/* Folded stacks, as flame graph tools read them: "outer;inner SELF_NS" on each line. */
+#ifndef TTRACE_FOLDED_H
+#define TTRACE_FOLDED_H
+
+#include "cli/call_paths.h"
+
+#include <stdio.h>
+
+void folded_write(FILE *stream, const struct call_paths *paths);
+
+#endif

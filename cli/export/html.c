@@ -1,0 +1,195 @@
+/* cli/html/report.js describes the JSON. */
+#include "cli/export/html.h"
+
+#include "cli/allocate.h"
+#include "cli/answer.h"
+#include "cli/export/stacks.h"
+#include "cli/names.h"
+
+#include <stdlib.h>
+
+/* Made from cli/html/ by embed_page.cmake. */
+extern const unsigned char html_page_start[], html_page_end[];
+
+/* Inside a script element, "</script" would end it and "<!--" could keep it from ending. */
+static void write_script_text(void *stream, const char *text, size_t length)
+{
+    for (const char *end = text + length; text < end; text++) {
+        if (*text == '<')
+            fputs("\\u003c", stream);
+        else
+            putc_unlocked(*text, stream);
+    }
+}
+
+static void put_summary(struct json *json, const struct summary *summary, enum view_by by)
+{
+    struct record record = {0};
+
+    record_text(&record, "version", TTRACE_VERSION);
+    record_text(&record, "by", view_by_name(by));
+    record_count(&record, "traced_ns", summary->traced_ns);
+    record_count(&record, "left_out_ns", summary->left_out_ns);
+    record_count(&record, "thread_ns", summary->thread_ns);
+    record_count(&record, "thread_count", summary->thread_count);
+    record_count(&record, "process_count", summary->process_count);
+    json_fields(json, &record);
+}
+
+static void put_notes(struct json *json, const struct breakdown *breakdown)
+{
+    struct warnings warnings = summary_warnings(&breakdown->summary);
+    struct advice advice = overhead_advise(&breakdown->overhead, breakdown->summary.traced_ns);
+
+    json_open_array(json, "notes");
+    for (size_t i = 0; i < warnings.count; i++)
+        json_text(json, warnings.sentences[i]);
+    if (advice.scope_count)
+        json_text(json, answer_cost_sentence(&advice));
+    json_close_array(json);
+    advice_free(&advice);
+}
+
+static void put_narrowing(struct json *json, const struct narrowing *narrowing)
+{
+    json_open_array(json, "narrowing");
+    if (narrowing->under)
+        json_text(json, name_printf("under %s", narrowing->under));
+    for (size_t i = 0; i < narrowing->ignored_count; i++)
+        json_text(json, name_printf("ignoring %s", narrowing->ignored[i]));
+    if (narrowing->categories)
+        json_text(json, "regrouped by a filter");
+    if (narrowing->since)
+        json_text(json, name_printf("since %s", narrowing->since));
+    json_close_array(json);
+}
+
+static void put_slices(struct json *json, const char *key, const struct slices *slices)
+{
+    json_open_array(json, key);
+    for (size_t i = 0; i < slices->keys.count; i++) {
+        const struct slice *slice = &slices->slices[i];
+        struct record record = {0};
+
+        record_text(&record, "part", slice->part);
+        record_text(&record, "name", slice->name);
+        record_text(&record, "place", slice->place ? slice->place : "");
+        record_count(&record, "id", slice->id);
+        record_count(&record, "self_ns", slice->self_ns);
+        record_flag(&record, "estimated", slice->estimated);
+        json_record(json, NULL, &record);
+    }
+    json_close_array(json);
+}
+
+static void put_parts(struct json *json, const struct parts *parts)
+{
+    static const char *const keys[SLICINGS] = {
+        [SLICE_WHOLE] = "parts",    [SLICE_FUNCTION] = "members",  [SLICE_PAYER] = "payers",
+        [SLICE_THREAD] = "threads", [SLICE_PROCESS] = "processes",
+    };
+
+    json_open_array(json, "programs");
+    for (size_t i = 0; i < parts->programs.count; i++)
+        json_text(json, parts->programs.keys[i].names[0]);
+    json_close_array(json);
+    for (enum slicing slicing = 0; slicing < SLICINGS; slicing++)
+        put_slices(json, keys[slicing], parts_slices(parts, slicing));
+}
+
+static struct record site_record(const char *name, const char *category, const char *file,
+                                 uint32_t line)
+{
+    struct record record = {0};
+
+    record_text(&record, "name", name);
+    record_text(&record, "category", category ? category : NAME_NONE);
+    record_text(&record, "file", file && file != NAME_NONE ? file : "");
+    record_count(&record, "line", line);
+    return record;
+}
+
+static void put_rows(struct json *json, const struct view *functions)
+{
+    struct row_list list = view_rows(functions);
+
+    json_open_array(json, "rows");
+    for (size_t i = 0; i < list.count; i++) {
+        const struct row *row = &list.rows[i];
+        struct record record = site_record(row->name, row->category, row->file, row->line);
+
+        record_count(&record, "calls", row->calls);
+        record_count(&record, "self_ns", row->self_ns);
+        record_count(&record, "total_ns", row->total_ns);
+        record_flag(&record, "estimated", row->estimated);
+        json_record(json, NULL, &record);
+    }
+    json_close_array(json);
+    free(list.rows);
+}
+
+/* Writes each site once, and returns the index of each stack's. The caller frees them. */
+static uint32_t *put_sites(struct json *json, struct stack_list list)
+{
+    static const char *const kinds[] = {
+        [STACK_TIMED] = "timed", [STACK_SAMPLED] = "sampled", [STACK_CATEGORY] = "category"};
+    uint32_t *site_of = allocate(list.count, sizeof *site_of);
+    struct key_set sites = {0};
+
+    json_open_array(json, "sites");
+    for (size_t i = 0; i < list.count; i++) {
+        const struct stack *stack = &list.stacks[i];
+        size_t known = sites.count;
+
+        site_of[i] = key_set_add(
+            &sites, &(struct key){{stack->name, stack->file, stack->category}, stack->kind});
+        if (site_of[i] < known)
+            continue;
+
+        struct record record = site_record(stack->name, stack->category, stack->file, stack->line);
+        record_text(&record, "kind", kinds[stack->kind]);
+        json_record(json, NULL, &record);
+    }
+    json_close_array(json);
+    key_set_free(&sites);
+    return site_of;
+}
+
+static void put_stacks(struct json *json, const struct call_paths *paths)
+{
+    struct stack_list list = stacks_of(paths, 0);
+    uint32_t *site_of = put_sites(json, list);
+
+    json_open_array(json, "stacks");
+    for (size_t i = 0; i < list.count; i++) {
+        const struct stack *stack = &list.stacks[i];
+        struct record record = {0};
+
+        record_count(&record, "parent",
+                     stack->parent == STACK_NO_PARENT ? PROFILE_UNKNOWN : stack->parent);
+        record_count(&record, "site", site_of[i]);
+        record_count(&record, "self_ns", stack->self_ns);
+        record_count(&record, "calls", stack->calls);
+        record_flag(&record, "estimated", stack->estimated);
+        json_values(json, &record);
+    }
+    json_close_array(json);
+    free(site_of);
+    free(list.stacks);
+}
+
+void html_write(FILE *stream, const struct call_paths *paths, const struct breakdown *functions,
+                const struct parts *parts, const struct narrowing *narrowing)
+{
+    fputs((const char *)html_page_start, stream);
+
+    struct json *json = json_begin_compact(write_script_text, stream);
+    put_summary(json, &functions->summary, parts_kind(parts));
+    put_notes(json, functions);
+    put_narrowing(json, narrowing);
+    put_parts(json, parts);
+    put_rows(json, &functions->view);
+    put_stacks(json, paths);
+    json_end(json);
+    fputs((const char *)html_page_end, stream);
+}

@@ -1,0 +1,13 @@
+/* A gzipped profile for pprof, with one sample for each stack: its self time in nanoseconds, and
+ * its category as a label. */
+#ifndef TTRACE_PPROF_H
+#define TTRACE_PPROF_H
+
+#include "cli/call_paths.h"
+#include "cli/summary.h"
+
+#include <stdio.h>
+
+void pprof_write(FILE *stream, const struct call_paths *paths, const struct summary *summary);
+
+#endif

@@ -1,0 +1,103 @@
+#include "cli/export/stacks.h"
+
+#include "cli/allocate.h"
+#include "cli/names.h"
+
+#include <err.h>
+#include <stdlib.h>
+
+/* What is left for callers, after the frame for those left out, a category and a function. */
+enum { KEPT_CALLERS = STACK_DEPTH_LIMIT - 3 };
+
+struct builder {
+    struct stack_list list;
+    struct key_set keys;
+    unsigned flags;
+    bool left_out;
+};
+
+/* The index of the stack that has `frame` below `parent`. */
+static uint32_t find_stack(struct builder *builder, uint32_t parent, struct stack frame)
+{
+    struct stack_list *list = &builder->list;
+    struct key key = {{frame.name}, parent};
+
+    if (!(builder->flags & STACKS_BY_NAME))
+        key = (struct key){{frame.name, frame.file, frame.category},
+                           (uint64_t)frame.kind << 32 | parent};
+
+    uint32_t index = key_set_add(&builder->keys, &key);
+    if (index == list->count) {
+        frame.parent = parent;
+        frame.depth = parent == STACK_NO_PARENT ? 1 : list->stacks[parent].depth + 1;
+        frame.calls = frame.kind == STACK_TIMED ? 0 : PROFILE_UNKNOWN;
+        list->stacks = allocate_next(list->stacks, list->count, sizeof *list->stacks);
+        list->stacks[list->count++] = frame;
+    }
+    return index;
+}
+
+/* What a callee of `caller` stands below. */
+static uint32_t limit_depth(struct builder *builder, uint32_t caller)
+{
+    const struct stack *stacks = builder->list.stacks;
+
+    if (!(builder->flags & STACKS_LIMITED) || caller == STACK_NO_PARENT ||
+        stacks[caller].depth <= KEPT_CALLERS)
+        return caller;
+    while (stacks[caller].depth > KEPT_CALLERS)
+        caller = stacks[caller].parent;
+    builder->left_out = true;
+    return find_stack(builder, caller,
+                      (struct stack){.name = name_intern("[deeper calls]"),
+                                     .file = NAME_NONE,
+                                     .category = NAME_NONE,
+                                     .kind = STACK_LEFT_OUT});
+}
+
+static uint32_t add_path(struct builder *builder, uint32_t caller, const struct call_path *path)
+{
+    uint32_t parent = limit_depth(builder, caller);
+
+    if (path->sampled)
+        parent = find_stack(builder, parent,
+                            (struct stack){.name = name_printf("[%s]", path->category),
+                                           .file = NAME_NONE,
+                                           .category = path->category,
+                                           .kind = STACK_CATEGORY});
+
+    uint32_t index =
+        find_stack(builder, parent,
+                   (struct stack){.name = path->name,
+                                  .file = path->file,
+                                  .category = path->category,
+                                  .line = path->line,
+                                  .kind = path->sampled ? STACK_SAMPLED : STACK_TIMED});
+    struct stack *stack = &builder->list.stacks[index];
+
+    stack->self_ns += path->self_ns;
+    stack->estimated |= path->estimated;
+    stack->calls = add_known(stack->calls, path->calls);
+    return index;
+}
+
+struct stack_list stacks_of(const struct call_paths *paths, unsigned flags)
+{
+    struct builder builder = {.flags = flags};
+    uint32_t *stack_of = allocate(paths->count, sizeof *stack_of);
+
+    for (size_t i = 0; i < paths->count; i++) {
+        const struct call_path *path = &paths->paths[i];
+        bool outermost = path->parent == CALL_PATH_NO_PARENT;
+
+        if (path->total_ns)
+            stack_of[i] =
+                add_path(&builder, outermost ? STACK_NO_PARENT : stack_of[path->parent], path);
+    }
+    if (builder.left_out)
+        warnx("some stacks keep only their outermost %d callers; --to html shows every frame",
+              KEPT_CALLERS);
+    free(stack_of);
+    key_set_free(&builder.keys);
+    return builder.list;
+}

@@ -1,0 +1,61 @@
+// The parts of the time: their order, their colours, and the one that the reader has chosen.
+"use strict";
+
+const COLOUR_COUNT = 10;
+const NONE = "(none)";
+
+const PART_RANKS = new Map(report.parts.map(({part}, rank) => [part, rank]));
+
+/**
+ * Counts from 0, for the longest part.
+ * @param {string | undefined} part
+ */
+function rankOf(part) {
+    return PART_RANKS.get(part ?? "") ?? Infinity;
+}
+
+/**
+ * The class of theme.css that colours a part. The longest parts have a colour each.
+ * @param {string | undefined} part
+ */
+function colourOf(part) {
+    return part !== NONE && rankOf(part) < COLOUR_COUNT ? `colour-${rankOf(part)}` : "colour-neutral";
+}
+
+/** @param {Row | Site} site */
+function partOf(site) {
+    return report.by === "category" ? site.category : site.name;
+}
+
+/** The bars, the lists and the flame graph all follow this. */
+const choice = {
+    /** @type {string | undefined} */
+    part: undefined,
+    /** @type {(() => void)[]} */
+    listeners: [],
+
+    /** @param {string | undefined} part */
+    set(part) {
+        this.part = part;
+        this.listeners.forEach((listener) => listener());
+    },
+
+    /** @param {string} part */
+    toggle(part) {
+        this.set(part === this.part ? undefined : part);
+    },
+
+    /**
+     * Calls the listener now, and after each change.
+     * @param {() => void} listener
+     */
+    follow(listener) {
+        this.listeners.push(listener);
+        listener();
+    },
+
+    /** @param {string | undefined} part */
+    excludes(part) {
+        return this.part !== undefined && part !== this.part;
+    },
+};

@@ -1,0 +1,122 @@
+#include "cli/top/target.h"
+
+#include "cli/allocate.h"
+#include "cli/command.h"
+#include "cli/input_file.h"
+#include "cli/profile_copy.h"
+#include "cli/text.h"
+#include "common/recording_reader.h"
+
+#include <bsd/stdlib.h>
+#include <dirent.h>
+#include <err.h>
+#include <errno.h>
+#include <fnmatch.h>
+#include <limits.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+struct target target_of(char *operand)
+{
+    pid_t pid = (pid_t)strtonum(operand, 1, INT_MAX, NULL);
+
+    if (pid && getpgid(pid) < 0 && errno == ESRCH) {
+        if (access(operand, F_OK) != 0)
+            errx(STATUS_ERROR, "there is no process %d; if it has ended, give its trace", pid);
+        pid = 0;
+    }
+    return (struct target){operand, pid, NULL};
+}
+
+static bool names_recording(const char *path)
+{
+    return fnmatch("*" RECORDING_SUFFIX, path, 0) == 0;
+}
+
+/* Frees the path. A recording comes and goes with its process, and is empty at first, so one that
+ * is missing or foreign is no error. */
+static void add_if_running(struct target *target, char *path, struct profile *profile)
+{
+    struct profile found = {0};
+    struct input_error error;
+
+    if (input_file_read(path, false, &found, &error)) {
+        if (found.process_count && found.processes[0].running)
+            profile_copy(profile, &found, NULL);
+    } else if (error.fault == INPUT_UNUSABLE) {
+        target->fault = allocate_printf("%s: %s", text_escape(path), error.cause);
+    }
+    profile_free(&found);
+    free(path);
+}
+
+/* The caller frees the path. NULL if the thread has no recording mapped, or has ended. */
+static char *mapped_recording(struct target *target, const char *thread)
+{
+    char *maps = allocate_printf("%s/maps", thread), *line = NULL, *path = NULL;
+    FILE *stream = fopen(maps, "re");
+    size_t size = 0;
+
+    if (!stream && errno != ENOENT && errno != ESRCH)
+        target->fault = allocate_printf("%s: %m; run this as the process's user", maps);
+    while (stream && !path && getline(&line, &size, stream) > 0) {
+        const char *name = strchr(line, '/');
+
+        line[strcspn(line, "\n")] = '\0';
+        /* In a container, the name is one of its own file system. */
+        if (name && names_recording(name))
+            path = allocate_printf("%s/root%s", thread, name);
+    }
+    if (stream)
+        fclose(stream);
+    free(line);
+    free(maps);
+    return path;
+}
+
+/* Goes by its threads, since /proc/PID shows no memory once the main thread has exited. */
+static void read_process(struct target *target, struct profile *profile)
+{
+    char *folder = allocate_printf("/proc/%d/task", target->pid), *path = NULL;
+    DIR *threads = opendir(folder);
+
+    for (const struct dirent *entry; threads && !path && (entry = readdir(threads));) {
+        char *thread = allocate_printf("%s/%s", folder, entry->d_name);
+
+        path = entry->d_name[0] == '.' ? NULL : mapped_recording(target, thread);
+        free(thread);
+    }
+    if (threads)
+        closedir(threads);
+    free(folder);
+    if (path)
+        add_if_running(target, path, profile);
+}
+
+static void read_path(struct target *target, struct profile *profile)
+{
+    const char *path = target->operand;
+    DIR *folder = opendir(path);
+
+    if (!folder) {
+        add_if_running(target,
+                       allocate_printf("%s%s", path, names_recording(path) ? "" : RECORDING_SUFFIX),
+                       profile);
+        return;
+    }
+    for (const struct dirent *entry; (entry = readdir(folder));) {
+        if (names_recording(entry->d_name))
+            add_if_running(target, allocate_printf("%s/%s", path, entry->d_name), profile);
+    }
+    closedir(folder);
+}
+
+bool target_read(struct target *target, struct profile *profile)
+{
+    if (target->pid)
+        read_process(target, profile);
+    else
+        read_path(target, profile);
+    return profile->process_count > 0;
+}

@@ -1,0 +1,135 @@
+#include "cli/top/watch.h"
+
+#include "cli/figure.h"
+#include "cli/input.h"
+#include "cli/names.h"
+#include "cli/profile_copy.h"
+#include "cli/subtract.h"
+#include "cli/text.h"
+
+#include <err.h>
+#include <poll.h>
+#include <time.h>
+
+enum { NS_PER_MS = 1000000, NS_PER_S = 1000000000, START_TRIES = 20, START_PAUSE_MS = 50 };
+
+static uint64_t now_ns(void)
+{
+    struct timespec now;
+
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (uint64_t)now.tv_sec * NS_PER_S + (uint64_t)now.tv_nsec;
+}
+
+bool watch_advance(struct watch *watch)
+{
+    struct profile reading = {0};
+    uint64_t read_ns = now_ns();
+
+    if (!target_read(&watch->target, &reading) || watch->target.fault) {
+        profile_free(&reading);
+        return false;
+    }
+    profile_free(&watch->earlier);
+    watch->earlier = watch->latest;
+    watch->earlier_ns = watch->latest_ns;
+    watch->latest = reading;
+    watch->latest_ns = read_ns;
+    return true;
+}
+
+static void keep_profile(void *kept, struct profile *profile, const struct input_origin *origin)
+{
+    (void)origin;
+    profile_copy(kept, profile, NULL);
+}
+
+static void read_since(struct watch *watch)
+{
+    char *path = (char *)watch->narrowing.since;
+
+    input_visit(&(struct input_request){.paths = &path, .path_count = 1}, keep_profile,
+                &watch->since);
+    for (size_t i = 0; i < watch->latest.process_count; i++) {
+        if (subtract_find_process(&watch->since, &watch->latest.processes[i]))
+            return;
+    }
+    errx(STATUS_ERROR, "%s: --since needs an earlier trace of %s, and this is of another process",
+         text_escape(path), text_escape(watch_subject(watch)));
+}
+
+bool watch_start(struct watch *watch)
+{
+    for (int tries = START_TRIES; !watch_advance(watch); tries--) {
+        if (!tries || watch->target.fault)
+            return false;
+        poll(NULL, 0, START_PAUSE_MS);
+    }
+    if (watch->narrowing.since)
+        read_since(watch);
+
+    /* A fold is what learns the names that occur. */
+    struct breakdown first = watch_fold(watch, WATCH_WHOLE, VIEW_CATEGORY);
+    breakdown_free(&first);
+    narrowing_check(&watch->narrowing);
+    return true;
+}
+
+int watch_wait_ms(const struct watch *watch)
+{
+    uint64_t due_ns = watch->latest_ns + watch->interval_ns, now = now_ns();
+
+    return now < due_ns ? (int)((due_ns - now + NS_PER_MS - 1) / NS_PER_MS) : 0;
+}
+
+struct breakdown watch_fold(struct watch *watch, enum watch_span span, enum view_by by)
+{
+    struct breakdown breakdown = {.view.by = by};
+    struct profile window = {0};
+
+    profile_copy(&window, &watch->latest, NULL);
+    subtract_profile(&window, span == WATCH_INTERVAL ? &watch->earlier : &watch->since);
+    /* That they still run needs no warning here. */
+    for (size_t i = 0; i < window.process_count; i++)
+        window.processes[i].complete = true;
+
+    struct tree tree = narrowing_apply(&watch->narrowing, &window);
+    breakdown_add(&breakdown, &tree);
+    tree_free(&tree);
+    profile_free(&window);
+    return breakdown;
+}
+
+const char *watch_subject(const struct watch *watch)
+{
+    const struct profile *profile = &watch->latest;
+
+    if (profile->process_count != 1)
+        return name_printf("the processes of %s", watch->target.operand);
+    return name_printf("%s (%u)", profile_text(profile, profile->processes[0].name),
+                       profile->processes[0].pid);
+}
+
+const char *watch_span_name(const struct watch *watch, enum watch_span span)
+{
+    if (span == WATCH_INTERVAL && watch->earlier.process_count)
+        return name_printf("the last %s",
+                           figure_duration(watch->latest_ns - watch->earlier_ns).text);
+    if (span == WATCH_WHOLE && watch->narrowing.since)
+        return name_printf("since %s", watch->narrowing.since);
+    return name_intern("the run so far");
+}
+
+const char *watch_end_sentence(const struct watch *watch)
+{
+    return name_intern(watch->latest.process_count > 1 ? "The processes have ended."
+                                                       : "The process has ended.");
+}
+
+void watch_free(struct watch *watch)
+{
+    profile_free(&watch->since);
+    profile_free(&watch->earlier);
+    profile_free(&watch->latest);
+    narrowing_free(&watch->narrowing);
+}
