@@ -21,7 +21,7 @@ static const struct command *const commands[] = {
     &export_command,
     &top_command,
 
-    /* &init_command, */
+    &init_command,
     NULL,
 };
 /* clang-format on */

@@ -57,9 +57,9 @@ const char *filter_character_mistake(const char *text, size_t length, size_t *si
         {"\uff0c", "\uff0c", "a full-width comma; separate patterns with spaces"},
     };
 
+    *size = utf8_character_size((const unsigned char *)text, length);
     if (!*text)
         return "a NUL byte; a filter is plain text, in UTF-8";
-    *size = utf8_character_size((const unsigned char *)text, length);
     if (!*size)
         return "a byte that is not UTF-8; save the file as UTF-8";
     if (*size == 1 && *text >= ' ' && *text < 0x7f)

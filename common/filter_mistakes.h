@@ -9,7 +9,7 @@
 /* In the file as a whole. */
 const char *filter_encoding_mistake(const char *text, size_t length);
 
-/* In the character at `text`, whose size goes to `size` if there is none. */
+/* In the character at `text`, whose size goes to `size`: 0 if it is no character. */
 const char *filter_character_mistake(const char *text, size_t length, size_t *size);
 
 /* In one word, which has lost its quotes, if it was `quoted`, and its "file:". */
