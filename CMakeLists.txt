@@ -1,13 +1,20 @@
 cmake_minimum_required(VERSION 3.21)
-project(ttrace VERSION 0.1.0 LANGUAGES C
+project(ttrace VERSION 0.1.0 LANGUAGES NONE
         DESCRIPTION "Self time by component for C and C++ programs")
 
-if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+if(NOT PROJECT_IS_TOP_LEVEL)
+  include(cmake/Embedded.cmake)
+  return()
+endif()
+
+enable_language(C)
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "The kind of build" FORCE)
 endif()
 
 option(TTRACE_BUILD_PLUGIN "Build the compiler plugin" ON)
-option(TTRACE_BUILD_COMMAND "Build the ttrace command" ON)
+set(TTRACE_BUILD_COMMAND ON CACHE STRING
+    "Build the ttrace command: ON, OFF, or AUTO for where its libraries are found")
 option(TTRACE_BUILD_TESTS "Build the tests" OFF)
 option(TTRACE_WERROR "Treat warnings as errors" OFF)
 
@@ -35,6 +42,7 @@ endif()
 if(TTRACE_BUILD_COMMAND)
   add_subdirectory(cli)
 endif()
+include(cmake/Package.cmake)
 if(TTRACE_BUILD_TESTS)
   enable_testing()
   add_subdirectory(tests)

@@ -1,5 +1,15 @@
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(CLI_LIBRARIES REQUIRED IMPORTED_TARGET libbsd ncursesw smartcols yajl zlib)
+find_package(PkgConfig)
+if(PKG_CONFIG_FOUND)
+  pkg_check_modules(CLI_LIBRARIES IMPORTED_TARGET libbsd ncursesw smartcols yajl zlib)
+endif()
+if(NOT CLI_LIBRARIES_FOUND)
+  set(advice "ttrace: the command's libraries are missing; scripts/install-deps installs them")
+  if(NOT TTRACE_BUILD_COMMAND STREQUAL AUTO)
+    message(FATAL_ERROR "${advice}")
+  endif()
+  message(WARNING "${advice}")
+  return()
+endif()
 
 add_subdirectory(export)
 

@@ -1,0 +1,3 @@
+int area(int side);
+int perimeter(int side);
+int twice(int number);

@@ -1,0 +1,41 @@
+"""`pkg-config ttrace`, from Make and Meson."""
+
+import support
+from user_project import ProjectTest
+
+
+class PkgConfig(ProjectTest):
+    def setUp(self):
+        super().setUp()
+        self.env = {"PKG_CONFIG_PATH": self.install() / "lib/pkgconfig", "CCACHE_DIR": self.work.folder / "cache"}
+
+    def test_make_follows_the_filter_under_ccache(self):
+        for compiler in support.COMPILERS:
+            with self.subTest(compiler=str(compiler)):
+                work = self.copy_project()
+                make = ["make", f"CC=ccache {compiler.c} -O2 -Werror"]
+                self.check_follows_the_filter(work, lambda: work.run(*make, env=self.env), "./app")
+
+    def test_ccache_still_serves_what_has_not_changed(self):
+        for compiler in support.one_of_each_family():
+            with self.subTest(compiler=str(compiler)):
+                work = self.copy_project()
+                make = ["make", "--always-make", f"CC=ccache {compiler.c}"]
+                for command in (make, ["ccache", "--zero-stats"], make):
+                    work.run(*command, env=self.env)
+                self.assertIn("cache_miss\t0\n", work.run("ccache", "--print-stats", env=self.env).stdout)
+                self.assertIn("preprocessor_error\t0\n", work.run("ccache", "--print-stats", env=self.env).stdout)
+                self.check_traces(work, "./app")
+
+    def test_meson(self):
+        work = self.copy_project()
+        env = self.env | {"CC": support.COMPILERS[0].c}
+        work.run("meson", "setup", "build", env=env)
+        self.check_follows_the_filter(work, lambda: work.run("ninja", "-C", "build", env=env), "build/app")
+
+    def test_a_static_program(self):
+        work = self.copy_project()
+        flags = work.run("pkg-config", "--static", "--cflags", "--libs", "ttrace", env=self.env).stdout.split()
+        sources = ["main.c", "numbers.c", "shapes.c"]
+        work.run(support.COMPILERS[0].c, "-static", *sources, *flags, "-fplugin-arg-ttrace-filter=app.filter")
+        self.check_traces(work, "./a.out")

@@ -1,0 +1,37 @@
+"""What the tests of build systems share: an installed ttrace and a copy of project/."""
+
+import shutil
+import time
+from pathlib import Path
+
+import support
+
+
+class ProjectTest(support.TestCase):
+    def install(self, name="moved"):
+        """Installs the build under test, and then moves the tree."""
+        self.work.run("cmake", "--install", support.PREFIX, "--prefix", self.work.folder / "installed")
+        return (self.work.folder / "installed").rename(self.work.folder / name)
+
+    def copy_project(self):
+        work = self.new_workspace()
+        shutil.copytree(Path(__file__).resolve().parent / "project", work.folder, dirs_exist_ok=True)
+        return work
+
+    def calls_of(self, work, program, env=None):
+        result, traces = work.trace(program, env=env)
+        self.assertEqual(result.stderr, "")
+        calls = support.column(support.report(traces), "calls")
+        return {name: count for name, count in calls.items() if count is not None}
+
+    def check_traces(self, work, program, env=None):
+        self.assertEqual(self.calls_of(work, program, env), {"main": 1, "area": 1, "twice": 2})
+
+    def check_follows_the_filter(self, work, build, program):
+        """`build` brings `program` up to date."""
+        build()
+        self.check_traces(work, program)
+        time.sleep(0.02)  # File times advance in ticks.
+        work.write("app.filter", "include perimeter\n")
+        build()
+        self.assertEqual(self.calls_of(work, program), {"perimeter": 1, "twice": 2})
