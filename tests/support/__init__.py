@@ -2,7 +2,7 @@
 
 ctest passes both in the environment. To run one file by hand:
 
-    cmake --build build && build/tests/python tests/cases/test_cases.py -k longjmp
+    cd tests/cases && ../../build/tests/python -m unittest -k longjmp test_cases
 """
 
 import json
