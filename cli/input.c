@@ -2,6 +2,7 @@
 
 #include "cli/input/messages.h"
 #include "cli/input/profile_check.h"
+#include "cli/input/read_ahead.h"
 #include "cli/input/repeats.h"
 #include "cli/input/since.h"
 #include "cli/input_file.h"
@@ -11,32 +12,25 @@
 #include <fnmatch.h>
 #include <string.h>
 
-static size_t counted_processes(const struct source *source)
+static struct profile read_source(struct read_ahead *ahead, struct source *source)
 {
-    size_t count = 0;
-    for (size_t index = 0; index < source->process_count; index++)
-        count += source->counted[index];
-    return count;
-}
-
-static struct profile read_source(struct source *source, bool with_events)
-{
-    struct profile profile = {0};
+    struct profile profile;
     struct input_error error;
 
-    if (input_file_read(source->path, with_events, &profile, &error))
+    if (read_ahead_next(ahead, &profile, &error))
         return profile;
-    if (error.fault != INPUT_MISSING || fnmatch("*" RECORDING_SUFFIX, source->path, 0))
-        input_exit("%s: %s", source->path, error.cause);
-
-    /* Its process has ended since the file was listed, and has left the trace in its place. */
-    source->path[strlen(source->path) - strlen(RECORDING_SUFFIX)] = '\0';
-    return read_source(source, with_events);
+    if (error.fault == INPUT_MISSING && !fnmatch("*" RECORDING_SUFFIX, source->path, 0)) {
+        /* Its process has ended since the file was listed, and has left the trace in its place. */
+        source->path[strlen(source->path) - strlen(RECORDING_SUFFIX)] = '\0';
+        if (input_file_read(source->path, ahead->with_events, &profile, &error))
+            return profile;
+    }
+    input_exit("%s: %s", source->path, error.cause);
 }
 
 static void drop_uncounted(struct profile *profile, const struct source *source)
 {
-    if (counted_processes(source) == source->process_count)
+    if (source_counted(source) == source->process_count)
         return;
     if (profile->process_count != source->process_count)
         input_exit("%s: it changed while it was being read", source->path);
@@ -51,16 +45,14 @@ size_t input_visit(const struct input_request *request, input_visitor *visitor, 
 {
     struct since since = request->since ? since_read(request->since) : (struct since){0};
     struct sources sources = sources_list(request->paths, request->path_count);
+    struct read_ahead ahead = {.sources = &sources, .with_events = request->with_events};
     int64_t bound = 0;
 
     repeats_resolve(&sources);
     for (size_t index = 0; index < sources.count; index++) {
         struct source *source = &sources.items[index];
-        if (source->process_count && !counted_processes(source))
-            continue;
-
         progress_show(index, sources.count);
-        struct profile profile = read_source(source, request->with_events);
+        struct profile profile = read_source(&ahead, source);
         drop_uncounted(&profile, source);
         if (!profile_check_sums(&profile, &bound))
             input_exit("%s: with this trace the times add up to over 292 years", source->path);

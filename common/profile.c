@@ -76,24 +76,39 @@ static size_t copy_as_utf8(char *to, const char *text, size_t length)
     return (size_t)(next - to);
 }
 
-/* Makes a string of the `size` bytes that lie just past the others, unless there is one. */
-static profile_string keep_string(struct profile *profile, size_t size)
+/* 0 if there is no such string. */
+static profile_string find_string(const struct profile_storage *storage, const char *text,
+                                  size_t length, uint32_t hash)
+{
+    struct hash_search search = hash_index_search(&storage->string_index, hash);
+
+    for (uint32_t at; hash_index_next(&storage->string_index, &search, &at);) {
+        size_t start = storage->starts[at];
+        size_t end = at + 1 < storage->start_count ? storage->starts[at + 1] : storage->text_size;
+        if (end - start == length + 1 && !memcmp(storage->text + start, text, length))
+            return at + 1;
+    }
+    return 0;
+}
+
+/* Makes a string of the `length` bytes that lie just past the others, unless there is one. */
+static profile_string keep_string(struct profile *profile, size_t length)
 {
     struct profile_storage *storage = profile->storage;
-    const char *text = storage->text + storage->text_size;
-    struct hash_search search = hash_index_search(&storage->string_index, hash_bytes(text, size));
-
-    for (uint32_t at; hash_index_next(&storage->string_index, &search, &at);)
-        if (!memcmp(storage->text + storage->starts[at], text, size))
-            return at + 1;
+    char *text = storage->text + storage->text_size;
+    uint32_t hash = hash_bytes(text, length);
+    profile_string found = find_string(storage, text, length, hash);
+    if (found)
+        return found;
 
     size_t count = storage->start_count;
     if (count == MOST_ITEMS ||
         !array_reserve(&storage->starts, &storage->start_room, count + 1, sizeof(size_t)) ||
-        !hash_index_add(&storage->string_index, search.hash, (uint32_t)count))
+        !hash_index_add(&storage->string_index, hash, (uint32_t)count))
         return fail(profile);
+    text[length] = '\0';
     storage->starts[count] = storage->text_size;
-    storage->text_size += size;
+    storage->text_size += length + 1;
     return (profile_string)++storage->start_count;
 }
 
@@ -104,19 +119,19 @@ profile_string profile_intern(struct profile *profile, const char *text, size_t 
     if (length > SIZE_MAX / 8 || !has_storage(profile))
         return fail(profile);
 
-    /* The text may be part of one of the profile's own, which are about to move. */
     struct profile_storage *storage = profile->storage;
+    profile_string found = find_string(storage, text, length, hash_bytes(text, length));
+    if (found)
+        return found;
+
+    /* The text may be part of one of the profile's own, which are about to move. */
     size_t own = (uintptr_t)text - (uintptr_t)storage->text;
     size_t room = storage->text_size + REPLACEMENT_SIZE * length + 1;
     if (!array_reserve(&storage->text, &storage->text_room, room, 1))
         return fail(profile);
     if (own < storage->text_size)
         text = storage->text + own;
-
-    char *copy = storage->text + storage->text_size;
-    length = copy_as_utf8(copy, text, length);
-    copy[length] = '\0';
-    return keep_string(profile, length + 1);
+    return keep_string(profile, copy_as_utf8(storage->text + storage->text_size, text, length));
 }
 
 const char *profile_text(const struct profile *profile, profile_string string)

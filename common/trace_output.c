@@ -9,7 +9,7 @@ void put_flush(struct trace_output *out)
     out->used = 0;
 }
 
-void put_bytes(struct trace_output *out, const char *bytes, size_t length)
+void put_in_parts(struct trace_output *out, const char *bytes, size_t length)
 {
     for (size_t room; length > (room = sizeof out->buffer - out->used);) {
         memcpy(out->buffer + out->used, bytes, room);
@@ -75,10 +75,12 @@ void put_category(struct trace_output *out, profile_string category)
         put(out, TRACE_NO_CATEGORY);
 }
 
-void put_event(struct trace_output *out, const char *phase, uint32_t process, uint64_t tid)
+void put_event(struct trace_output *out, char phase, uint32_t process, uint64_t tid)
 {
-    put(out, out->has_events ? ",\n{\"ph\":\"" : "\n{\"ph\":\"");
-    put(out, phase);
+    if (out->has_events)
+        put(out, ",");
+    put(out, "\n{\"ph\":\"");
+    put_bytes(out, &phase, 1);
     put(out, "\",\"pid\":");
     put_number(out, out->places[process].pid);
     put(out, ",\"tid\":");
@@ -97,7 +99,7 @@ void put_time(struct trace_output *out, uint32_t process, uint64_t ns)
 void put_slice(struct trace_output *out, uint32_t process, uint64_t tid, uint64_t start_ns,
                uint64_t duration_ns)
 {
-    put_event(out, "X", process, tid);
+    put_event(out, 'X', process, tid);
     put_time(out, process, start_ns);
     put(out, ",\"dur\":");
     put_microseconds(out, duration_ns);

@@ -19,11 +19,22 @@ struct trace_output {
     struct trace_place places[]; /* for each process */
 };
 
-void put_bytes(struct trace_output *out, const char *bytes, size_t length);
+/* For what does not fit in the buffer. */
+void put_in_parts(struct trace_output *out, const char *bytes, size_t length);
+
+static inline void put_bytes(struct trace_output *out, const char *bytes, size_t length)
+{
+    if (length > sizeof out->buffer - out->used) {
+        put_in_parts(out, bytes, length);
+    } else {
+        memcpy(out->buffer + out->used, bytes, length);
+        out->used += length;
+    }
+}
 
 static inline void put(struct trace_output *out, const char *json)
 {
-    put_bytes(out, json, strlen(json));
+    put_bytes(out, json, __builtin_strlen(json));
 }
 
 void put_number(struct trace_output *out, uint64_t value);
@@ -43,7 +54,7 @@ void put_text(struct trace_output *out, profile_string string);
 void put_category(struct trace_output *out, profile_string category);
 
 /* Opens an event, up to its "tid". */
-void put_event(struct trace_output *out, const char *phase, uint32_t process, uint64_t tid);
+void put_event(struct trace_output *out, char phase, uint32_t process, uint64_t tid);
 
 /* Goes on with its "ts", from the process's own time. */
 void put_time(struct trace_output *out, uint32_t process, uint64_t ns);

@@ -86,7 +86,7 @@ static void put_scope(struct trace_output *out, struct track *track,
 }
 
 static void put_span_end(struct trace_output *out, const struct track *track,
-                         const struct profile_event *event, const char *phase, uint64_t ns)
+                         const struct profile_event *event, char phase, uint64_t ns)
 {
     put_event(out, phase, event->process, track->written_tid);
     put_time(out, event->process, ns);
@@ -100,7 +100,7 @@ static void put_span_end(struct trace_output *out, const struct track *track,
 static void put_thread_name(struct trace_output *out, const struct profile_thread *thread,
                             uint64_t tid)
 {
-    put_event(out, "M", thread->process, tid);
+    put_event(out, 'M', thread->process, tid);
     put(out, ",\"name\":\"thread_name\",\"args\":{\"name\":\"");
     put_text(out, thread->name);
     put(out, "\"}}");
@@ -144,8 +144,8 @@ bool put_timeline(struct trace_output *out, struct profile_event *events, size_t
         if (out->profile->sites[event->site].kind != PROFILE_SITE_SPAN) {
             put_scope(out, &track, event);
         } else if (event->end_ns >= event->start_ns) {
-            put_span_end(out, &track, event, "b", event->start_ns);
-            put_span_end(out, &track, event, "e", event->end_ns);
+            put_span_end(out, &track, event, 'b', event->start_ns);
+            put_span_end(out, &track, event, 'e', event->end_ns);
         }
     }
     return true;

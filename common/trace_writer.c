@@ -33,7 +33,7 @@ static void put_table(struct trace_output *out, enum trace_table_id id)
         put(out, row ? ",\n[" : "\n[");
         for (size_t column = 0; column < table->column_count; column++) {
             put_column(out, &table->columns[column], rows + row * table->row_size);
-            put(out, column + 1 < table->column_count ? "," : "]");
+            put_bytes(out, column + 1 < table->column_count ? "," : "]", 1);
         }
     }
     put(out, "]");
@@ -62,7 +62,7 @@ static void put_process_name(struct trace_output *out, uint32_t index, bool with
 {
     const struct profile_process *process = &out->profile->processes[index];
 
-    put_event(out, "M", index, out->places[index].pid);
+    put_event(out, 'M', index, out->places[index].pid);
     put(out, ",\"name\":\"process_name\",\"args\":{\"name\":\"");
     put_text(out, process->name);
     if (process->rank >= 0 && out->profile->process_count > 1) {

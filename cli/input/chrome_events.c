@@ -73,8 +73,8 @@ static void read_duration(struct json_reader *reader, struct event *event)
 static bool enter_object(struct json_reader *reader)
 {
     struct json_token token = json_next(reader);
-    if (token.type != JSON_OBJECT)
-        json_skip(reader, token);
+    if (token.type == JSON_ARRAY)
+        json_skip(reader);
     return token.type == JSON_OBJECT;
 }
 

@@ -26,7 +26,10 @@ struct json_token {
     const char *text;
 };
 
-struct json_reader;
+/* The tokens that are ready. All else is private to json_reader.c. */
+struct json_reader {
+    struct json_token *next, *end;
+};
 
 /* Takes the descriptor over. Failures are INPUT_FOREIGN until json_recognize() is called. */
 struct json_reader *json_open(int descriptor, struct input_error *error);
@@ -39,7 +42,15 @@ bool json_recognized(const struct json_reader *reader);
 /* From here on the outermost array may end in a comma, and need not be closed. */
 void json_allow_open_end(struct json_reader *reader);
 
-struct json_token json_next(struct json_reader *reader);
+/* For json_next(): makes at least one token ready. */
+void json_refill(struct json_reader *reader);
+
+static inline struct json_token json_next(struct json_reader *reader)
+{
+    if (reader->next == reader->end)
+        json_refill(reader);
+    return *reader->next++;
+}
 
 /* Gives the next item of an array, or key of an object. False at its end. */
 static inline bool json_more(struct json_reader *reader, struct json_token *token)
@@ -48,11 +59,17 @@ static inline bool json_more(struct json_reader *reader, struct json_token *toke
     return token->type != JSON_END;
 }
 
-/* Passes over the rest of the value that starts with `token`. */
-void json_skip(struct json_reader *reader, struct json_token token);
+/* Passes over the rest of the innermost array or object. */
+void json_skip(struct json_reader *reader);
 
 /* The next value. If it is an array or an object, its inside is passed over. */
-struct json_token json_next_whole(struct json_reader *reader);
+static inline struct json_token json_next_whole(struct json_reader *reader)
+{
+    struct json_token token = json_next(reader);
+    if (token.type == JSON_ARRAY || token.type == JSON_OBJECT)
+        json_skip(reader);
+    return token;
+}
 
 /* Reads to the end of the file. False if anything has failed. */
 bool json_finish(struct json_reader *reader);

@@ -80,4 +80,5 @@ void repeats_resolve(struct sources *sources)
     if (repeats > MOST_WARNINGS)
         input_warn("%zu more files repeat a process", repeats - MOST_WARNINGS);
     record_set_free(&all);
+    sources_drop_uncounted(sources);
 }

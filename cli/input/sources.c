@@ -232,13 +232,39 @@ struct sources sources_list(char *const *paths, size_t count)
     return sources;
 }
 
+static void source_free(struct source *source)
+{
+    free(source->path);
+    free(source->processes);
+    free(source->counted);
+}
+
 void sources_free(struct sources *sources)
 {
-    for (size_t index = 0; index < sources->count; index++) {
-        free(sources->items[index].path);
-        free(sources->items[index].processes);
-        free(sources->items[index].counted);
-    }
+    for (size_t index = 0; index < sources->count; index++)
+        source_free(&sources->items[index]);
     free(sources->items);
     *sources = (struct sources){0};
+}
+
+size_t source_counted(const struct source *source)
+{
+    size_t count = 0;
+    for (size_t index = 0; index < source->process_count; index++)
+        count += source->counted[index];
+    return count;
+}
+
+void sources_drop_uncounted(struct sources *sources)
+{
+    size_t kept = 0;
+
+    for (size_t index = 0; index < sources->count; index++) {
+        struct source *source = &sources->items[index];
+        if (source->process_count && !source_counted(source))
+            source_free(source);
+        else
+            sources->items[kept++] = *source;
+    }
+    sources->count = kept;
 }

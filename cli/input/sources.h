@@ -31,4 +31,10 @@ struct sources {
 struct sources sources_list(char *const *paths, size_t count);
 void sources_free(struct sources *sources);
 
+/* How many of the file's processes are counted. */
+size_t source_counted(const struct source *source);
+
+/* Takes out the files that hold processes, of which none is counted. */
+void sources_drop_uncounted(struct sources *sources);
+
 #endif

@@ -37,7 +37,7 @@ static void read_events(struct trace *trace)
     if (value.type != JSON_ARRAY)
         json_fail(trace->reader, "damaged: \"traceEvents\" is not an array");
     else if (trace->has_tables && trace->extent != READ_TIMELINE)
-        json_skip(trace->reader, value);
+        json_skip(trace->reader);
     else
         chrome_events_read(trace->reader, &trace->events, false);
 }
