@@ -17,7 +17,7 @@ add_subdirectory(export)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 list(REMOVE_ITEM sources ${CMAKE_CURRENT_SOURCE_DIR}/main.c)
 add_library(ttrace_cli STATIC ${sources})
-target_link_libraries(ttrace_cli PUBLIC ttrace_common ttrace_generated PkgConfig::CLI_LIBRARIES Threads::Threads m)
+target_link_libraries(ttrace_cli PUBLIC ttrace_common ttrace_generated PkgConfig::CLI_LIBRARIES m pthread)
 
 add_executable(ttrace_command main.c)
 set_target_properties(ttrace_command PROPERTIES OUTPUT_NAME ttrace)
