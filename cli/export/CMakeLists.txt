@@ -1,10 +1,4 @@
 # What the exports need generated: the HTML report's page, and the code for pprof's messages.
-pkg_check_modules(PROTOBUF_C REQUIRED IMPORTED_TARGET libprotobuf-c)
-find_program(TTRACE_PROTOC_C protoc-c)
-if(NOT TTRACE_PROTOC_C)
-  message(FATAL_ERROR "The ttrace command needs protoc-c: install protobuf-c-compiler")
-endif()
-
 set(page_folder ${PROJECT_SOURCE_DIR}/cli/html)
 file(GLOB page_files CONFIGURE_DEPENDS ${page_folder}/*)
 add_custom_command(
