@@ -25,3 +25,15 @@ add_executable(ttrace_command main.c)
 set_target_properties(ttrace_command PROPERTIES OUTPUT_NAME ttrace)
 target_link_libraries(ttrace_command PRIVATE ttrace_cli)
 install(TARGETS ttrace_command DESTINATION bin)
+
+install(FILES completion/ttrace.bash DESTINATION share/bash-completion/completions RENAME ttrace)
+install(FILES completion/_ttrace DESTINATION share/zsh/site-functions)
+
+find_program(TTRACE_SCDOC scdoc)
+if(TTRACE_SCDOC)
+  set(man_source ${PROJECT_SOURCE_DIR}/docs/man/ttrace.1.scd)
+  add_custom_command(OUTPUT ttrace.1 COMMAND ${TTRACE_SCDOC} < ${man_source} > ttrace.1
+                     DEPENDS ${man_source})
+  add_custom_target(ttrace_man_page ALL DEPENDS ttrace.1)
+  install(FILES ${CMAKE_CURRENT_BINARY_DIR}/ttrace.1 DESTINATION share/man/man1)
+endif()

@@ -95,10 +95,10 @@ static int callers(int argc, char **argv)
 }
 
 const struct command callers_command = {
-    "callers",
-    "[OPTION...] NAME TRACE...",
-    "show who pays for a category or a function",
-    "Splits the self time of NAME, a category or else a function, by the nearest\n"
-    "category or timed function around it other than its own.",
-    callers,
+    .name = "callers",
+    .synopsis = "[OPTION...] NAME TRACE...",
+    .summary = "show who pays for a category or a function",
+    .description = "Splits the self time of NAME, a category or else a function, by the nearest\n"
+                   "category or timed function around it other than its own.",
+    .run = callers,
 };

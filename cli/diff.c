@@ -103,11 +103,12 @@ static int diff(int argc, char **argv)
 }
 
 const struct command diff_command = {
-    "diff",
-    "[OPTION...] BASE NEW",
-    "show what got slower, and under whom",
-    "Compares the self times of two traces, or of two folders of them, largest growth\n"
-    "first. Given repeated runs, as 'ttrace run --repeat' writes them, it compares\n"
-    "their means and tells growth from noise.",
-    diff,
+    .name = "diff",
+    .synopsis = "[OPTION...] BASE NEW",
+    .summary = "show what got slower, and under whom",
+    .description =
+        "Compares the self times of two traces, or of two folders of them, largest growth\n"
+        "first. Given repeated runs, as 'ttrace run --repeat' writes them, it compares\n"
+        "their means and tells growth from noise.",
+    .run = diff,
 };

@@ -32,11 +32,12 @@ static int report(int argc, char **argv)
 }
 
 const struct command report_command = {
-    "report",
-    "[OPTION...] TRACE...",
-    "show where the time went",
-    "Prints self time: the time during which a row's code was the innermost traced\n"
-    "code on its thread. The rows add up to the traced time exactly. Several traces,\n"
-    "or folders of them, are added up.",
-    report,
+    .name = "report",
+    .synopsis = "[OPTION...] TRACE...",
+    .summary = "show where the time went",
+    .description =
+        "Prints self time: the time during which a row's code was the innermost traced\n"
+        "code on its thread. The rows add up to the traced time exactly. Several traces,\n"
+        "or folders of them, are added up.",
+    .run = report,
 };

@@ -189,11 +189,12 @@ static int run(int argc, char **argv)
 }
 
 const struct command run_command = {
-    "run",
-    "[OPTION...] [--] PROGRAM [ARGUMENT...]",
-    "run a traced program, then report on it",
-    "Runs a program that was built with the plugin, keeps the traces of all its\n"
-    "processes, and prints the report. The exit status is the program's, or 128 plus\n"
-    "the signal that ended it.",
-    run,
+    .name = "run",
+    .synopsis = "[OPTION...] [--] PROGRAM [ARGUMENT...]",
+    .summary = "run a traced program, then report on it",
+    .description =
+        "Runs a program that was built with the plugin, keeps the traces of all its\n"
+        "processes, and prints the report. The exit status is the program's, or 128 plus\n"
+        "the signal that ended it.",
+    .run = run,
 };

@@ -91,11 +91,13 @@ static const char *incomplete_sentence(const struct summary *summary)
                : summary->incomplete;
 
     if (!summary->died_count)
-        return name_printf("Incomplete: %s %s still running. These are the figures so far.", who,
-                           others ? "are" : "is");
-    return name_printf("Incomplete: %s %sended with no chance to finish (a crash, a signal, _exit "
-                       "or exec). The figures go up to the last event.",
-                       who, summary->running_count ? "still run, or " : "");
+        return name_printf(
+            "The trace is incomplete: %s %s still running. These are the figures so far.", who,
+            others ? "are" : "is");
+    return name_printf(
+        "The trace is incomplete: %s %sended with no chance to finish (a crash, a signal, _exit "
+        "or exec). The figures go up to the last event.",
+        who, summary->running_count ? "still run, or " : "");
 }
 
 struct warnings summary_warnings(const struct summary *summary)

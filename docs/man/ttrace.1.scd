@@ -1,0 +1,202 @@
+ttrace(1)
+
+# NAME
+
+ttrace - show where the time of a C or C++ program went
+
+# SYNOPSIS
+
+*cc -fplugin=ttrace.so* [*-fplugin-arg-ttrace-filter=*_FILTER_] _SOURCE_...
+
+*ttrace* _COMMAND_ [_OPTION_...] [_ARGUMENT_...]
+
+# DESCRIPTION
+
+A program that was built with the plugin, by GCC or Clang, writes a trace when
+it ends. *ttrace* reads traces and shows _self time_: the wall time during which
+a piece of code was the innermost traced code on its thread. Self times never
+overlap, so the rows of every view add up to the traced time exactly.
+
+A _TRACE_ is a trace (gzip too), the recording of a process that died or still
+runs, another tool's Chrome trace, or a folder of those. A folder of folders is
+repeated runs.
+
+*-h* or *--help*, alone or after a command, prints help. *--version* prints the
+version.
+
+# COMMANDS
+
+## report
+
+*ttrace report* [_OPTION_...] _TRACE_...
+
+Prints where the time went. Several traces are added up.
+
+*--by* category|function|file|thread|process|detail
+	What a row is. The default is category, or function if there is no category.
+
+*--format* table|json|csv
+	The default is table. On a terminal it is fitted to the width and shows the
+	first 40 rows.
+
+## callers
+
+*ttrace callers* [_OPTION_...] _NAME_ _TRACE_...
+
+Splits the self time of _NAME_, a category or else a function, by the nearest
+category or timed function around it other than its own. It takes *--by*
+category|function, and *--format*.
+
+## diff
+
+*ttrace diff* [_OPTION_...] _BASE_ _NEW_
+
+Prints what got slower and under which caller, largest growth first. With
+repeated runs on both sides it compares their means, and tells growth from noise
+by Welch's t-test with Holm's correction. It takes *--by* and *--format* as
+*report* does.
+
+*--fail-above* _N_%
+	Exit with status 1 if a row or the whole grew, beyond noise, by more than
+	that share of _BASE_'s traced time. With a single run on a side this goes by
+	size alone. An incomplete trace is refused.
+
+## run
+
+*ttrace run* [_OPTION_...] [--] _PROGRAM_ [_ARGUMENT_...]
+
+Runs the program, keeps the traces of all its processes, and prints the report.
+
+*-o*, *--output* _FOLDER_
+	Where the traces go. It is made if need be, and must hold no traces yet. The
+	default is a new folder in *TMPDIR*.
+
+*--repeat* _N_
+	Run it _N_ times, each into a folder of its own. A run that fails is the
+	last.
+
+## merge
+
+*ttrace merge* *-o* _FILE_ _TRACE_...
+
+Writes one Chrome trace with all of the processes, aligned by the wall clock.
+For _FILE_, which *--output* gives too, - is standard output.
+
+## export
+
+*ttrace export* *--to* html|pprof|folded *-o* _FILE_ [_OPTION_...] _TRACE_...
+
+Writes a report in one HTML file, a profile for pprof, or folded stacks for
+flame graph tools. _FILE_ is as for *merge*.
+
+## top
+
+*ttrace top* [_OPTION_...] _PID_|_TRACE_
+
+Shows the breakdown of a running process over the last interval, without
+stopping or signalling it. Without a terminal it prints one table for each
+interval. It takes *--by* as *report* does.
+
+*--interval* _SECONDS_
+	The time between readings. The default is 1.
+
+The keys *c*, *f*, *i*, *t*, *p* and *d* choose the view by category, function,
+file, thread, process and detail, and *Tab* the next one. *w* switches between
+the last interval and the whole run, and *q* quits.
+
+## init
+
+*ttrace init* [_FOLDER_]
+
+Prints a starter filter for a source tree, with a category for each source
+folder, or for each file in a flat tree.
+
+# NARROWING
+
+These apply to *report*, *callers*, *diff*, *export* and *top*.
+
+*--ignore* _NAME_
+	Leave out the self time of that category or function. It may be repeated.
+
+*--under* _NAME_
+	Keep only the time inside that timed scope.
+
+*--categories* _FILTER_
+	Put the recorded functions into that filter's categories.
+
+*--since* _TRACE_
+	Keep what came after that earlier trace of the same process.
+
+# FILTERS
+
+A filter file has one rule a line, and # starts a comment. A pattern is a glob
+on a function's qualified or mangled name, or *file:*_GLOB_. Double quotes hold
+spaces. The last rule that matches decides.
+
+*category* _NAME_ _PATTERN_...
+	The time of these functions belongs to _NAME_. Unless they are included too,
+	they are _sampled_: nearly free, and their time is an estimate.
+
+*include* _PATTERN_...
+	These functions are _timed_: every call is measured and counted.
+
+*exclude* _PATTERN_...
+	Undoes both.
+
+# ENVIRONMENT
+
+A traced program reads these:
+
+*TTRACE\_OUTPUT*
+	The trace's file, in which %n is the program, %p the pid, %h the host and %r
+	the MPI rank; or a folder, which exists or ends in /, that gets one file for
+	each process. The default is ttrace-%n-%p.json. While the process runs, or
+	if it dies, its recording is that path plus .recording.
+
+*TTRACE\_MODE*
+	*on*, the default; *paused*, until the program calls ttrace\_resume(); or
+	*off*.
+
+*TTRACE\_GRANULARITY*
+	Shorter scopes stay off the timeline, but count in every total. A bare
+	number is microseconds. The default is 500us.
+
+*TTRACE\_BUFFER*
+	The cap on timeline data, at which the timeline gets coarser. The default is
+	256M.
+
+The command reads these:
+
+*NO\_COLOR*
+	If it is not empty, there is no colour.
+
+*COLUMNS*
+	The width of a table that does not go to a terminal.
+
+# EXIT STATUS
+
+0 is success, 1 a failed gate, and 2 bad usage, bad input or an output that
+could not be written. *run* passes on the program's status, or 128 plus the
+signal that ended it.
+
+# EXAMPLES
+
+Trace a program by source folder:
+
+```
+ttrace init src > app.filter
+cc -O2 -fplugin=ttrace.so -fplugin-arg-ttrace-filter=app.filter src/*/*.c -o app
+ttrace run ./app
+```
+
+Fail if a change made anything slower by over 5% of the whole:
+
+```
+ttrace run --repeat 5 -o base ./old-app
+ttrace run --repeat 5 -o new ./app
+ttrace diff --fail-above 5% base new
+```
+
+# SEE ALSO
+
+*gcc*(1), *clang*(1), *perf*(1)

@@ -1,0 +1,7 @@
+ttrace_python_test(callers)
+ttrace_python_test(diff)
+ttrace_python_test(help)
+ttrace_python_test(narrowing)
+ttrace_python_test(report)
+ttrace_python_test(run)
+ttrace_python_test(table)
