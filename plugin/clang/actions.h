@@ -1,0 +1,21 @@
+/* Carries out the planner's actions (plugin/plan.h) on a function. */
+#ifndef TTRACE_CLANG_ACTIONS_H
+#define TTRACE_CLANG_ACTIONS_H
+
+#include "plugin/clang/functions.h"
+#include "plugin/plan.h"
+
+namespace ttrace
+{
+
+/* The handle of an edge. That of a block is its BasicBlock, and that of a step its Instruction. */
+struct Edge {
+    BasicBlock *from;
+    BasicBlock *to;
+};
+
+void applyActions(Function &function, const Functions &functions, ArrayRef<plan_action> actions);
+
+} // namespace ttrace
+
+#endif

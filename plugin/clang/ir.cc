@@ -1,0 +1,172 @@
+#include "plugin/clang/ir.h"
+
+#include <llvm/IR/Dominators.h>
+#include <llvm/IR/InlineAsm.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/MDBuilder.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
+#include <llvm/Transforms/Utils/Local.h>
+#include <llvm/Transforms/Utils/PromoteMemToReg.h>
+
+namespace ttrace
+{
+
+Function *calleeOf(const CallBase &call)
+{
+    return dyn_cast<Function>(call.getCalledOperand()->stripPointerCastsAndAliases());
+}
+
+void markImpure(Function &function)
+{
+    forgetMemoryEffects(function);
+    for (User *user : function.users())
+        if (auto *call = dyn_cast<CallBase>(user))
+            forgetMemoryEffects(*call);
+}
+
+Instruction *entryPoint(Function &function)
+{
+    Instruction *first = nullptr;
+    for (Instruction &instruction : make_early_inc_range(function.getEntryBlock())) {
+        auto *slot = dyn_cast<AllocaInst>(&instruction);
+        bool fixed = slot && slot->isStaticAlloca();
+        if (fixed && first)
+            slot->moveBefore(*first->getParent(), first->getIterator());
+        else if (!fixed && !first)
+            first = &instruction;
+    }
+    return first;
+}
+
+AllocaInst *addVariable(Builder &builder, Type *type)
+{
+    BasicBlock &entry = builder.GetInsertBlock()->getParent()->getEntryBlock();
+    return Builder(&entry, entry.begin()).CreateAlloca(type);
+}
+
+void promoteVariables(Function &function, ArrayRef<AllocaInst *> variables)
+{
+    DominatorTree dominators(function);
+    PromoteMemToReg(variables, dominators);
+}
+
+Value *addressAt(Builder &builder, Value *base, uint64_t offset, Type *type)
+{
+    unsigned space = base->getType()->getPointerAddressSpace();
+    Value *bytes = builder.CreatePointerCast(base, pointerTo(builder.getInt8Ty(), space));
+    return builder.CreatePointerCast(builder.CreateConstGEP1_64(builder.getInt8Ty(), bytes, offset),
+                                     pointerTo(type, space));
+}
+
+FunctionType *typeOfCall(Type *result, ArrayRef<Value *> arguments)
+{
+    SmallVector<Type *> parameters;
+    for (Value *argument : arguments)
+        parameters.push_back(argument->getType());
+    return FunctionType::get(result, parameters, false);
+}
+
+CallInst *callPointer(Builder &builder, Value *pointer, Type *result, ArrayRef<Value *> arguments)
+{
+    FunctionType *type = typeOfCall(result, arguments);
+    CallInst *call =
+        builder.CreateCall(type, builder.CreatePointerCast(pointer, pointerTo(type)), arguments);
+    call->setDoesNotThrow();
+    return call;
+}
+
+CallInst *callAssembly(Builder &builder, StringRef text, StringRef constraints, Type *result,
+                       ArrayRef<Value *> arguments)
+{
+    Value *code = InlineAsm::get(typeOfCall(result, arguments), text, constraints, true);
+    return callPointer(builder, code, result, arguments);
+}
+
+Value *emitIf(Builder &builder, Value *condition, function_ref<Value *()> body, Odds odds,
+              Value *otherwise)
+{
+    DebugLoc location = builder.getCurrentDebugLocation();
+    auto moveTo = [&](Instruction *instruction) {
+        builder.SetInsertPoint(instruction);
+        builder.SetCurrentDebugLocation(location);
+    };
+    Instruction *next = &*builder.GetInsertPoint();
+    BasicBlock *head = builder.GetInsertBlock();
+    MDNode *weights = odds == Odds::Rare
+                          ? MDBuilder(builder.getContext()).createBranchWeights(1, 1U << 20)
+                          : nullptr;
+    Instruction *last = SplitBlockAndInsertIfThen(condition, positionOf(next), false, weights);
+    head->getTerminator()->setDebugLoc(location);
+    last->setDebugLoc(location);
+    moveTo(last);
+    Value *value = body();
+    moveTo(next);
+    if (!value || value->getType()->isVoidTy())
+        return nullptr;
+    PHINode *result = builder.CreatePHI(value->getType(), 2);
+    result->addIncoming(value, last->getParent());
+    result->addIncoming(otherwise ? otherwise : Constant::getNullValue(value->getType()), head);
+    return result;
+}
+
+bool unwindsToCaller(const CallBase &call)
+{
+    return isa<CallInst>(call) && !call.doesNotThrow() && !call.isInlineAsm() &&
+           !call.isMustTailCall() && !call.getFunction()->doesNotThrow();
+}
+
+/* That of the other functions, since a different one would block inlining. Failing that C's, which
+ * runs cleanups for every language and needs no C++ library. */
+static Constant *personalityFor(Module &module)
+{
+    if (Function *cxx = module.getFunction("__gxx_personality_v0"))
+        return cxx;
+    auto *type = FunctionType::get(Type::getInt32Ty(module.getContext()), true);
+    return cast<Constant>(module.getOrInsertFunction("__gcc_personality_v0", type).getCallee());
+}
+
+Instruction *addCleanup(Function &function, ArrayRef<CallInst *> calls)
+{
+    Builder builder(BasicBlock::Create(function.getContext(), "", &function));
+    PointerType *pointer = pointerTo(builder.getInt8Ty());
+    if (!function.hasPersonalityFn()) {
+        Constant *personality = personalityFor(*function.getParent());
+        function.setPersonalityFn(ConstantExpr::getPointerCast(personality, pointer));
+    }
+    LandingPadInst *pad =
+        builder.CreateLandingPad(StructType::get(pointer, builder.getInt32Ty()), 0);
+    pad->setCleanup(true);
+    Instruction *resume = builder.CreateResume(pad);
+    /* Backwards, so that no instruction moves to a new block more than once. */
+    for (CallInst *call : reverse(calls))
+        changeToInvokeAndSplitBasicBlock(call, pad->getParent());
+    return resume;
+}
+
+void stopAtLandingPads(Function &function)
+{
+    for (BasicBlock &block : function)
+        if (LandingPadInst *pad = block.getLandingPadInst())
+            pad->setCleanup(true);
+}
+
+std::vector<Instruction *> exitPoints(Function &function)
+{
+    std::vector<Instruction *> points;
+    std::vector<CallInst *> throwing;
+    for (Instruction &instruction : instructions(function)) {
+        auto *call = dyn_cast<CallInst>(&instruction);
+        if (call && unwindsToCaller(*call)) {
+            throwing.push_back(call);
+        } else if (isa<ReturnInst, ResumeInst>(instruction)) {
+            CallInst *jump = instruction.getParent()->getTerminatingMustTailCall();
+            points.push_back(jump ? jump : &instruction);
+        }
+    }
+    stopAtLandingPads(function);
+    if (!throwing.empty())
+        points.push_back(addCleanup(function, throwing));
+    return points;
+}
+
+} // namespace ttrace

@@ -1,0 +1,97 @@
+#include "plugin/clang/pipeline.h"
+
+#include "plugin/clang/sampled.h"
+#include "plugin/clang/special_calls.h"
+#include "plugin/clang/timed.h"
+#include "plugin/clang/unit.h"
+
+#include <llvm/Passes/PassBuilder.h>
+#include <llvm/Transforms/Coroutines/CoroSplit.h>
+
+namespace ttrace
+{
+namespace
+{
+
+/* From the early pass to the late one. With -ffat-lto-objects that comes twice, and finds it null.
+ */
+using Selected = std::shared_ptr<std::optional<Functions>>;
+
+struct EarlyPass : PassInfoMixin<EarlyPass> {
+    static bool isRequired() { return true; }
+
+    PreservedAnalyses run(Module &module, ModuleAnalysisManager &) const
+    {
+        Functions &functions = selected->emplace();
+        functions.select(module);
+        hookSpecialCalls(module);
+        timeFunctions(module, functions);
+        return PreservedAnalyses::none();
+    }
+
+    Selected selected;
+};
+
+/* With LTO it runs at the end of the compilation too, so that linking needs no plugin. */
+struct LatePass : PassInfoMixin<LatePass> {
+    static bool isRequired() { return true; }
+
+    PreservedAnalyses run(Module &module, ModuleAnalysisManager &analyses) const
+    {
+        if (!*selected)
+            return PreservedAnalyses::all();
+        const Functions &functions = **selected;
+        splitCoroutines(module, analyses);
+        timeCoroutines(module, functions);
+        if (selection_has_categories(compilation().choices))
+            sampleFunctions(module, functions);
+        emitUnit(module, functions);
+        selected->reset();
+        return PreservedAnalyses::none();
+    }
+
+    /* Newer versions of ThinLTO leave this to the link. */
+    static void splitCoroutines(Module &module, ModuleAnalysisManager &analyses)
+    {
+        if (none_of(module,
+                    [](const Function &function) { return function.isPresplitCoroutine(); }))
+            return;
+        ModulePassManager passes;
+        passes.addPass(createModuleToPostOrderCGSCCPassAdaptor(CoroSplitPass(true)));
+        passes.run(module, analyses);
+    }
+
+    Selected selected;
+};
+
+} // namespace
+
+Compilation &compilation()
+{
+    static Compilation running;
+    return running;
+}
+
+void addPasses(PassBuilder &builder)
+{
+    auto selected = std::make_shared<std::optional<Functions>>();
+    builder.registerPipelineStartEPCallback([=](ModulePassManager &passes, auto...) {
+        passes.addPass(EarlyPass{{}, selected});
+    });
+    builder.registerOptimizerLastEPCallback([=](ModulePassManager &passes, auto...) {
+        passes.addPass(LatePass{{}, selected});
+    });
+}
+
+} // namespace ttrace
+
+#if LLVM_VERSION_MAJOR < 18
+#include <llvm/Passes/PassPlugin.h>
+
+/* These versions take passes only from a file, so the front end names this one. */
+extern "C" __attribute__((visibility("default"))) llvm::PassPluginLibraryInfo
+llvmGetPassPluginInfo()
+{
+    return {LLVM_PLUGIN_API_VERSION, "ttrace", TTRACE_VERSION, ttrace::addPasses};
+}
+#endif

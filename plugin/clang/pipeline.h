@@ -1,0 +1,42 @@
+/* What the front end hands to the passes. Neither side sees the other's headers, which are slow to
+ * compile. */
+#ifndef TTRACE_CLANG_PIPELINE_H
+#define TTRACE_CLANG_PIPELINE_H
+
+#include "plugin/selection.h"
+
+#include <functional>
+#include <optional>
+#include <string>
+
+namespace llvm
+{
+class PassBuilder;
+}
+
+namespace ttrace
+{
+
+/* A function as the source has it. */
+struct Declaration {
+    selection_function facts{}; /* all but `symbol` and `trivial` */
+    std::string reportedFile;   /* after -ffile-prefix-map */
+    bool declaredInline = false;
+    bool delegates = false; /* a constructor or destructor variant that only calls another */
+};
+
+struct Compilation {
+    selection *choices = nullptr;
+    /* By assembler name. What has no declaration, such as a thunk, gives nothing. */
+    std::function<std::optional<Declaration>(const std::string &)> describe;
+};
+
+/* The one that is running. */
+Compilation &compilation();
+
+/* Adds ttrace's passes for compilation(): one before optimisation, and one after. */
+void addPasses(llvm::PassBuilder &builder);
+
+} // namespace ttrace
+
+#endif

@@ -1,0 +1,17 @@
+/* Registration (common/abi.h): the translation unit's sites, and the constructor that enrolls them.
+ */
+#ifndef TTRACE_CLANG_UNIT_H
+#define TTRACE_CLANG_UNIT_H
+
+#include "plugin/clang/functions.h"
+
+namespace ttrace
+{
+
+/* Defines the module and the slots that the finished code refers to, and enrolls them. Code that
+ * refers to neither gets nothing. */
+void emitUnit(Module &module, const Functions &functions);
+
+} // namespace ttrace
+
+#endif
