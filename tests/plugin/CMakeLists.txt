@@ -1,0 +1,3 @@
+foreach(name attributes selection sampled registration flags)
+  ttrace_python_test(${name})
+endforeach()

@@ -1,0 +1,117 @@
+/* Stands in for the runtime, so that a test can ask what a sample would say, with no clock. It does
+ * to the word what common/abi.h promises, for one thread. */
+#include "common/abi.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { MOST = 256 };
+
+static const char *categories[MOST] = {""};
+static uint32_t category_of_site[MOST];
+static uint32_t site_count = TTRACE_SITE_IDLE + 1;
+static _Thread_local struct ttrace_word library_word __attribute__((tls_model("initial-exec")));
+static struct ttrace_word *word;
+
+static uint32_t add_site(const char *category, const char *name, const char *file, int line)
+{
+    (void)name, (void)file, (void)line;
+    uint32_t number = 0;
+
+    while (categories[number] && strcmp(categories[number], category) != 0)
+        number++;
+    categories[number] = category;
+    category_of_site[site_count] = number;
+    return site_count++;
+}
+
+static uint32_t sampled_context(uint32_t site)
+{
+    uint32_t category = category_of_site[site];
+    return category ? ttrace_context_enter(word->context, category) : word->context;
+}
+
+static void adopt(void)
+{
+    abort(); /* the one thread is adopted from the start */
+}
+
+static uint64_t save(void)
+{
+    return (uint64_t)word->context << 32 | word->site;
+}
+
+static void restore(uint64_t saved)
+{
+    word->site = (uint32_t)saved;
+    word->context = saved >> 32;
+}
+
+static uint64_t begin(uint32_t site)
+{
+    uint64_t token = save();
+
+    word->context = sampled_context(site);
+    word->site = TTRACE_SITE_IDLE;
+    return token;
+}
+
+static void before(uint32_t call, struct ttrace_position *position)
+{
+    if (call != TTRACE_CALL_JUMP)
+        position->opaque[0] = save();
+    if (call == TTRACE_CALL_JUMP || call == TTRACE_CALL_SWITCH)
+        restore(TTRACE_SITE_IDLE);
+}
+
+static void after(uint32_t call, struct ttrace_position *position)
+{
+    if (call != TTRACE_CALL_CATCH)
+        restore(position->opaque[0]);
+}
+
+static const char *skip_strings(const char *text, int count)
+{
+    while (count-- > 0)
+        text += strlen(text) + 1;
+    return text;
+}
+
+void ttrace_enroll(const struct ttrace_unit *unit, struct ttrace_word *program_word)
+{
+    static const struct ttrace_api api = {.site = add_site};
+    struct ttrace_module *module = unit->module;
+    struct ttrace_slot *slot = unit->slots;
+
+    if (program_word || !word)
+        word = program_word ? program_word : &library_word;
+    word->site = TTRACE_SITE_IDLE;
+    module->word_offset = (char *)word - (char *)__builtin_thread_pointer();
+    module->begin = begin;
+    module->end = restore;
+    module->adopt = adopt;
+    module->before = before;
+    module->after = after;
+    module->api = &api;
+    for (const char *entry = unit->sites; *entry; entry = skip_strings(entry, 5), slot++) {
+        slot->site = add_site(skip_strings(entry, 4), NULL, NULL, 0);
+        slot->category = category_of_site[slot->site];
+    }
+}
+
+/* `wanted` is "CALLING CATEGORY>CATEGORY". */
+void expect_at(int line, const char *wanted)
+{
+    uint32_t context = sampled_context(word->site);
+    char found[MOST];
+
+    snprintf(found, sizeof found, "%s>%s", categories[context >> 16], categories[context & 0xffff]);
+    if (strcmp(found, wanted) != 0)
+        printf("line %d: a sample says %s, not %s\n", line, found, wanted);
+}
+
+void call_back(void (*function)(void))
+{
+    function();
+}
