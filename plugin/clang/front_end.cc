@@ -287,6 +287,17 @@ bool hasIdleHeader(Preprocessor &preprocessor)
     return macro && macro->tokens_empty();
 }
 
+/* As if the source had asked for it last, with __has_include. */
+void addFilterToDependencies(CompilerInstance &compiler)
+{
+    const char *filter = selection_filter_path(compilation().choices);
+    if (!filter || !compiler.hasPreprocessor())
+        return;
+    if (PPCallbacks *listeners = compiler.getPreprocessor().getPPCallbacks())
+        listeners->HasInclude({}, filter, false, compiler.getFileManager().getOptionalFileRef(filter),
+                              SrcMgr::C_User);
+}
+
 class Action : public PluginASTAction
 {
     ActionType getActionType() override { return ReplaceAction; }
@@ -321,6 +332,7 @@ class Action : public PluginASTAction
                         header + " has ttrace.h in it, but was precompiled without the plugin; "
                                  "precompile it with the same -fplugin");
         llvm::consumeError(mainAction->Execute());
+        addFilterToDependencies(compiler);
         mainAction->EndSourceFile();
         return false;
     }
@@ -339,8 +351,6 @@ class Action : public PluginASTAction
                 return false;
             }
         }
-        if (const char *filter = selection_filter_path(choices))
-            compiler.getDependencyOutputOpts().ExtraDeps.emplace_back(filter, EDK_DepFileEntry);
         return true;
     }
 
