@@ -27,12 +27,17 @@ struct filter {
     struct hash_index names; /* every entry that is no file's, by its text */
     uint32_t *globs;         /* every entry that can match more than its own text */
     size_t glob_count, glob_room;
+    uint32_t digest;
     bool has_categories;
 };
 
-struct filter *filter_create(void)
+struct filter *filter_create(const char *text, size_t length)
 {
-    return calloc(1, sizeof(struct filter));
+    struct filter *filter = calloc(1, sizeof *filter);
+
+    if (filter)
+        filter->digest = hash_bytes(text, length);
+    return filter;
 }
 
 void filter_free(struct filter *filter)
@@ -53,6 +58,11 @@ void filter_free(struct filter *filter)
 bool filter_has_categories(const struct filter *filter)
 {
     return filter->has_categories;
+}
+
+uint32_t filter_digest(const struct filter *filter)
+{
+    return filter->digest;
 }
 
 static uint32_t hash_text(const char *text)

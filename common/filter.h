@@ -5,6 +5,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 
 struct filter;
 
@@ -48,6 +49,9 @@ struct filter *filter_parse(const char *path, const char *text, size_t length,
 void filter_free(struct filter *filter);
 
 bool filter_has_categories(const struct filter *filter);
+
+/* A hash of the text that it was read from. */
+uint32_t filter_digest(const struct filter *filter);
 
 struct filter_verdict filter_apply(const struct filter *filter,
                                    const struct filter_function *function);

@@ -226,7 +226,8 @@ static bool parse_lines(struct parser *parser, const char *text, const char *end
 struct filter *filter_parse(const char *path, const char *text, size_t length,
                             struct filter_error *error)
 {
-    struct parser parser = {.filter = filter_create(), .error = error, .path = path, .line = 1};
+    struct parser parser = {
+        .filter = filter_create(text, length), .error = error, .path = path, .line = 1};
 
     if (parser.filter ? parse_lines(&parser, text, text + length)
                       : fail(&parser, "%s", strerror(ENOMEM)))

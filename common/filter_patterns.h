@@ -16,10 +16,10 @@ struct filter_pattern {
     bool is_file;
 };
 
-/* Each returns NULL or false if memory ran out. */
-struct filter *filter_create(void);
+/* An empty filter for this text, or NULL if memory ran out. */
+struct filter *filter_create(const char *text, size_t length);
 
-/* Adds a copy, which overrules the patterns before it. */
+/* Adds a copy, which overrules the patterns before it. False if memory ran out. */
 bool filter_add(struct filter *filter, const struct filter_pattern *pattern);
 
 #endif

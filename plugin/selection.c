@@ -15,7 +15,7 @@
 struct selection {
     name_demangler *demangler;
     struct filter *filter;
-    const char *filter_path;
+    const char *filter_path, *filter_stamp;
     const char *subfolder; /* the compiler's folder from the filter's, if it is below that */
     bool lists;
     struct string_set strings, listed;
@@ -75,6 +75,8 @@ static const char *set_filter(struct selection *selection, const char *path)
     if (!selection->filter)
         return keep(selection, strdup(error.message));
     selection->filter_path = keep(selection, strdup(path));
+    selection->filter_stamp =
+        keep(selection, format_text("<ttrace-filter-%08x>", filter_digest(selection->filter)));
     find_subfolder(selection);
     return NULL;
 }
@@ -104,6 +106,11 @@ const char *selection_set_argument(struct selection *selection, const char *argu
 const char *selection_filter_path(const struct selection *selection)
 {
     return selection->filter_path;
+}
+
+const char *selection_filter_stamp(const struct selection *selection)
+{
+    return selection->filter_stamp;
 }
 
 bool selection_has_categories(const struct selection *selection)

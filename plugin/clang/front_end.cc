@@ -298,6 +298,19 @@ void addFilterToDependencies(CompilerInstance &compiler)
                               SrcMgr::C_User);
 }
 
+/* For compiler caches: see selection_filter_stamp(). */
+void markFilterInOutput(CompilerInstance &compiler)
+{
+    const selection *choices = compilation().choices;
+    if (!selection_filter_path(choices) || compiler.getLangOpts().AsmPreprocessor ||
+        compiler.getFrontendOpts().ProgramAction != frontend::PrintPreprocessedInput)
+        return;
+    std::string text = compiler.getPreprocessor().getPredefines();
+    for (const char *name : {selection_filter_path(choices), selection_filter_stamp(choices)})
+        text += "# 1 \"" + Lexer::Stringify(name) + "\" 1\n# 1 \"\" 2\n";
+    compiler.getPreprocessor().setPredefines(text);
+}
+
 class Action : public PluginASTAction
 {
     ActionType getActionType() override { return ReplaceAction; }
@@ -331,6 +344,7 @@ class Action : public PluginASTAction
             reportError(compiler.getDiagnostics(),
                         header + " has ttrace.h in it, but was precompiled without the plugin; "
                                  "precompile it with the same -fplugin");
+        markFilterInOutput(compiler);
         llvm::consumeError(mainAction->Execute());
         addFilterToDependencies(compiler);
         mainAction->EndSourceFile();
