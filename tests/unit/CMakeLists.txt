@@ -1,8 +1,12 @@
 # One line for each test, in alphabetical order.
+ttrace_unit_test(containers)
 ttrace_unit_test(filter)
 ttrace_unit_test(fold ttrace_cli)
 ttrace_unit_test(glob)
+ttrace_unit_test(json_number ttrace_cli)
 ttrace_unit_test(name ttrace_selection)
 ttrace_unit_test(selection ttrace_selection)
 ttrace_unit_test(significance ttrace_cli)
+ttrace_unit_test(subtract ttrace_cli)
 ttrace_unit_test(text ttrace_cli)
+ttrace_unit_test(trace_writer ttrace_cli)
