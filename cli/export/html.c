@@ -1,7 +1,6 @@
 /* cli/html/report.js describes the JSON. */
 #include "cli/export/html.h"
 
-#include "cli/allocate.h"
 #include "cli/answer.h"
 #include "cli/export/stacks.h"
 #include "cli/names.h"
@@ -64,118 +63,113 @@ static void put_narrowing(struct json *json, const struct narrowing *narrowing)
     json_close_array(json);
 }
 
-static void put_slices(struct json *json, const char *key, const struct slices *slices)
+/* The long lists have arrays for items, and indices for names: reading the file is most of what
+ * opening a large report costs. */
+struct lists {
+    struct json *json;
+    struct key_set names;
+};
+
+static void record_name(struct lists *lists, struct record *record, const char *key,
+                        const char *name)
+{
+    record_count(record, key, key_set_add(&lists->names, &(struct key){.names = {name}}));
+}
+
+static void put_names(struct json *json, const char *key, const struct key_set *names)
 {
     json_open_array(json, key);
+    for (size_t i = 0; i < names->count; i++)
+        json_text(json, names->keys[i].names[0] ? names->keys[i].names[0] : "");
+    json_close_array(json);
+}
+
+static void put_slices(struct lists *lists, const char *key, const struct slices *slices)
+{
+    json_open_array(lists->json, key);
     for (size_t i = 0; i < slices->keys.count; i++) {
         const struct slice *slice = &slices->slices[i];
         struct record record = {0};
 
-        record_text(&record, "part", slice->part);
-        record_text(&record, "name", slice->name);
-        record_text(&record, "place", slice->place ? slice->place : "");
+        record_name(lists, &record, "part", slice->part);
+        record_name(lists, &record, "name", slice->name);
+        record_name(lists, &record, "place", slice->place);
         record_count(&record, "id", slice->id);
         record_count(&record, "self_ns", slice->self_ns);
         record_flag(&record, "estimated", slice->estimated);
-        json_record(json, NULL, &record);
+        json_values(lists->json, &record);
     }
-    json_close_array(json);
+    json_close_array(lists->json);
 }
 
-static void put_parts(struct json *json, const struct parts *parts)
+static struct record site_record(struct lists *lists, const char *name, const char *category,
+                                 const char *file, uint32_t line)
+{
+    struct record record = {0};
+
+    record_name(lists, &record, "name", name);
+    record_name(lists, &record, "category", category ? category : NAME_NONE);
+    record_name(lists, &record, "file", file == NAME_NONE ? NULL : file);
+    record_count(&record, "line", line);
+    return record;
+}
+
+static void put_rows(struct lists *lists, const struct view *functions)
+{
+    struct row_list list = view_rows(functions);
+
+    json_open_array(lists->json, "rows");
+    for (size_t i = 0; i < list.count; i++) {
+        const struct row *row = &list.rows[i];
+        struct record record = site_record(lists, row->name, row->category, row->file, row->line);
+
+        record_count(&record, "calls", row->calls);
+        record_count(&record, "self_ns", row->self_ns);
+        record_flag(&record, "estimated", row->estimated);
+        record_count(&record, "total_ns", row->total_ns);
+        json_values(lists->json, &record);
+    }
+    json_close_array(lists->json);
+    free(list.rows);
+}
+
+static void put_stacks(struct lists *lists, const struct call_paths *paths)
+{
+    struct stack_list list = stacks_of(paths, 0);
+
+    json_open_array(lists->json, "stacks");
+    for (size_t i = 0; i < list.count; i++) {
+        const struct stack *stack = &list.stacks[i];
+        struct record record =
+            site_record(lists, stack->name, stack->category, stack->file, stack->line);
+
+        record_count(&record, "calls", stack->calls);
+        record_count(&record, "self_ns", stack->self_ns);
+        record_flag(&record, "estimated", stack->estimated);
+        record_flag(&record, "sampled", stack->kind != STACK_TIMED);
+        record_count(&record, "parent",
+                     stack->parent == STACK_NO_PARENT ? PROFILE_UNKNOWN : stack->parent);
+        json_values(lists->json, &record);
+    }
+    json_close_array(lists->json);
+    free(list.stacks);
+}
+
+static void put_lists(struct json *json, const struct call_paths *paths,
+                      const struct view *functions, const struct parts *parts)
 {
     static const char *const keys[SLICINGS] = {
         [SLICE_WHOLE] = "parts",    [SLICE_FUNCTION] = "members",  [SLICE_PAYER] = "payers",
         [SLICE_THREAD] = "threads", [SLICE_PROCESS] = "processes",
     };
+    struct lists lists = {.json = json};
 
-    json_open_array(json, "programs");
-    for (size_t i = 0; i < parts->programs.count; i++)
-        json_text(json, parts->programs.keys[i].names[0]);
-    json_close_array(json);
     for (enum slicing slicing = 0; slicing < SLICINGS; slicing++)
-        put_slices(json, keys[slicing], parts_slices(parts, slicing));
-}
-
-static struct record site_record(const char *name, const char *category, const char *file,
-                                 uint32_t line)
-{
-    struct record record = {0};
-
-    record_text(&record, "name", name);
-    record_text(&record, "category", category ? category : NAME_NONE);
-    record_text(&record, "file", file && file != NAME_NONE ? file : "");
-    record_count(&record, "line", line);
-    return record;
-}
-
-static void put_rows(struct json *json, const struct view *functions)
-{
-    struct row_list list = view_rows(functions);
-
-    json_open_array(json, "rows");
-    for (size_t i = 0; i < list.count; i++) {
-        const struct row *row = &list.rows[i];
-        struct record record = site_record(row->name, row->category, row->file, row->line);
-
-        record_count(&record, "calls", row->calls);
-        record_count(&record, "self_ns", row->self_ns);
-        record_count(&record, "total_ns", row->total_ns);
-        record_flag(&record, "estimated", row->estimated);
-        json_record(json, NULL, &record);
-    }
-    json_close_array(json);
-    free(list.rows);
-}
-
-/* Writes each site once, and returns the index of each stack's. The caller frees them. */
-static uint32_t *put_sites(struct json *json, struct stack_list list)
-{
-    static const char *const kinds[] = {
-        [STACK_TIMED] = "timed", [STACK_SAMPLED] = "sampled", [STACK_CATEGORY] = "category"};
-    uint32_t *site_of = allocate(list.count, sizeof *site_of);
-    struct key_set sites = {0};
-
-    json_open_array(json, "sites");
-    for (size_t i = 0; i < list.count; i++) {
-        const struct stack *stack = &list.stacks[i];
-        size_t known = sites.count;
-
-        site_of[i] = key_set_add(
-            &sites, &(struct key){{stack->name, stack->file, stack->category}, stack->kind});
-        if (site_of[i] < known)
-            continue;
-
-        struct record record = site_record(stack->name, stack->category, stack->file, stack->line);
-        record_text(&record, "kind", kinds[stack->kind]);
-        json_record(json, NULL, &record);
-    }
-    json_close_array(json);
-    key_set_free(&sites);
-    return site_of;
-}
-
-static void put_stacks(struct json *json, const struct call_paths *paths)
-{
-    struct stack_list list = stacks_of(paths, 0);
-    uint32_t *site_of = put_sites(json, list);
-
-    json_open_array(json, "stacks");
-    for (size_t i = 0; i < list.count; i++) {
-        const struct stack *stack = &list.stacks[i];
-        struct record record = {0};
-
-        record_count(&record, "parent",
-                     stack->parent == STACK_NO_PARENT ? PROFILE_UNKNOWN : stack->parent);
-        record_count(&record, "site", site_of[i]);
-        record_count(&record, "self_ns", stack->self_ns);
-        record_count(&record, "calls", stack->calls);
-        record_flag(&record, "estimated", stack->estimated);
-        json_values(json, &record);
-    }
-    json_close_array(json);
-    free(site_of);
-    free(list.stacks);
+        put_slices(&lists, keys[slicing], parts_slices(parts, slicing));
+    put_rows(&lists, functions);
+    put_stacks(&lists, paths);
+    put_names(json, "names", &lists.names);
+    key_set_free(&lists.names);
 }
 
 void html_write(FILE *stream, const struct call_paths *paths, const struct breakdown *functions,
@@ -187,9 +181,8 @@ void html_write(FILE *stream, const struct call_paths *paths, const struct break
     put_summary(json, &functions->summary, parts_kind(parts));
     put_notes(json, functions);
     put_narrowing(json, narrowing);
-    put_parts(json, parts);
-    put_rows(json, &functions->view);
-    put_stacks(json, paths);
+    put_names(json, "programs", &parts->programs);
+    put_lists(json, paths, &functions->view, parts);
     json_end(json);
     fputs((const char *)html_page_end, stream);
 }

@@ -49,8 +49,10 @@ static void add_node(const struct parts *parts, struct slices *slices,
         [SLICE_PROCESS] = lane_slice(part, &parts->processes, placed->processes[index]),
     };
 
-    for (size_t i = 0; i < SLICINGS; i++)
-        add_slice(&slices[i], cuts[i], &tree->profile->nodes[index]);
+    for (size_t i = 0; i < SLICINGS; i++) {
+        if (i != SLICE_FUNCTION || slices == parts->of_categories)
+            add_slice(&slices[i], cuts[i], &tree->profile->nodes[index]);
+    }
 }
 
 static void add_by_category(struct parts *parts, const struct placed_tree *placed)

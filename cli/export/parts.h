@@ -35,7 +35,7 @@ void parts_add(struct parts *parts, const struct tree *tree);
 /* What the parts are, for the profiles so far: VIEW_CATEGORY or VIEW_FUNCTION. */
 enum view_by parts_kind(const struct parts *parts);
 
-/* Each slicing adds up to the traced time. */
+/* Each slicing adds up to the traced time, but parts that are functions have no SLICE_FUNCTION. */
 const struct slices *parts_slices(const struct parts *parts, enum slicing slicing);
 
 void parts_free(struct parts *parts);

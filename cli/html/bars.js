@@ -70,7 +70,8 @@ function stack(slices, width_ns, render) {
 function showWhole() {
     byId("whole").append(...stack(report.parts, report.traced_ns, (slice) => {
         const segment = partSegment(slice, report.traced_ns);
-        segment.append(element("span", "clip", formatShare(slice.self_ns)));
+        const share = (slice.estimated ? "~" : "") + formatShare(slice.self_ns);
+        segment.append(element("span", "clip", share));
         return segment;
     }));
 }

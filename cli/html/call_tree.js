@@ -3,16 +3,13 @@
 
 /**
  * @typedef {object} Frame
- * @property {Site} site
+ * @property {Stack} site
  * @property {string | undefined} part
  * @property {Frame | undefined} parent
  * @property {Frame[]} children Longest first.
  * @property {number} depth
  * @property {number} start_ns Its left edge.
  * @property {number} total_ns
- * @property {number} self_ns
- * @property {number | null} calls
- * @property {boolean} estimated
  * @property {boolean} matches The search.
  * @property {boolean} holdsMatch It, or a frame below it, matches.
  */
@@ -21,27 +18,23 @@ class CallTree {
     constructor() {
         /** @type {Frame[]} Parents come first. */
         this.frames = [];
-        /** @type {Site} */
-        const all = {name: "all", category: NONE, file: "", line: 0, kind: "all"};
-        this.root = this.add(undefined, all, 0, null, false);
-        for (const [parent, site, self_ns, calls, estimated] of report.stacks) {
-            const above = parent === null ? this.root : this.frames[parent + 1];
-            this.add(above, report.sites[site], self_ns, calls, estimated);
-        }
+        this.root = this.add(undefined, {
+            name: "all", category: NONE, file: "", line: 0, calls: null, self_ns: 0,
+            estimated: false, sampled: false, parent: null,
+        });
+        for (const stack of report.stacks)
+            this.add(stack.parent === null ? this.root : this.frames[stack.parent + 1], stack);
         this.arrange();
     }
 
     /**
      * @param {Frame | undefined} parent
-     * @param {Site} site
-     * @param {number} self_ns
-     * @param {number | null} calls
-     * @param {boolean} estimated
+     * @param {Stack} site
      */
-    add(parent, site, self_ns, calls, estimated) {
+    add(parent, site) {
         /** @type {Frame} */
         const frame = {
-            site, parent, self_ns, calls, estimated, children: [], start_ns: 0, total_ns: 0,
+            site, parent, children: [], start_ns: 0, total_ns: site.self_ns,
             part: parent && partOf(site), depth: parent ? parent.depth + 1 : 0,
             matches: false, holdsMatch: false,
         };
@@ -52,7 +45,6 @@ class CallTree {
 
     arrange() {
         for (const frame of [...this.frames].reverse()) {
-            frame.total_ns += frame.self_ns;
             if (frame.parent)
                 frame.parent.total_ns += frame.total_ns;
         }
@@ -80,7 +72,7 @@ class CallTree {
                 frame.site.name.toLowerCase().includes(wanted);
             if (frame.matches || inside.has(frame.parent)) {
                 inside.add(frame);
-                covered_ns += frame.self_ns;
+                covered_ns += frame.site.self_ns;
             }
         }
         for (const frame of [...this.frames].reverse()) {

@@ -5,21 +5,21 @@
 const ROW_PX = 22;
 const SPARE_ROWS = 4;
 const THINNEST_FRAME_PX = 4;
-const THINNEST_LABEL_PX = 30;
+const THINNEST_LABEL_PX = 40;
 
-/** @param {Site} site */
-function isSampled({kind}) {
-    return kind === "sampled" || kind === "category";
+/** @param {Frame[]} frames */
+function nameOf(frames) {
+    return frames.length === 1 ? frames[0].site.name : `${formatCount(frames.length)} thin frames`;
 }
 
 /** @param {Frame} frame */
 function frameFacts(frame) {
     const {site} = frame;
     return [
-        `${formatTime(frame.total_ns, isSampled(site))} (${formatShare(frame.total_ns)})`,
-        site.kind === "timed" && `self ${formatSelf(frame)}`,
-        frame.calls !== null && formatCounted(frame.calls, "call"),
-        isSampled(site) && "estimated from samples",
+        `${formatTime(frame.total_ns, site.sampled)} (${formatShare(frame.total_ns)})`,
+        site.calls !== null && `self ${formatSelf(site)}`,
+        site.calls !== null && formatCounted(site.calls, "call"),
+        site.sampled && "estimated from samples",
         site.category !== NONE && `in ${site.category}`,
         formatPlace(site),
     ].filter(Boolean).join(" · ");
@@ -91,9 +91,10 @@ class FlameGraph {
         const frame = box.frames[0];
         const width = percentOf(box.total_ns, this.zoomed.total_ns) || 100;
         const left = percentOf(box.start_ns - this.zoomed.start_ns, this.zoomed.total_ns);
-        const made = element("div", `frame ${colourOf(frame.part)} ${this.classesOf(box)}`);
-        if (!box.crowd && width * this.width_px >= 100 * THINNEST_LABEL_PX)
-            made.textContent = (isSampled(frame.site) ? "~" : "") + frame.site.name;
+        const part = box.frames.every(({part}) => part === frame.part) ? frame.part : undefined;
+        const made = element("div", `frame ${colourOf(part)} ${this.classesOf(box)}`);
+        if (width * this.width_px >= 100 * THINNEST_LABEL_PX)
+            made.textContent = (frame.site.sampled ? "~" : "") + nameOf(box.frames);
         made.style.cssText =
             `top:${frame.depth * ROW_PX}px;height:${ROW_PX}px;left:${left}%;width:${width}%`;
         this.boxes.set(made, box);
@@ -106,7 +107,8 @@ class FlameGraph {
         const match = crowd ? frames.some((each) => each.holdsMatch) : frame.matches;
         const faded = this.searching ? !match : frames.every((each) => choice.excludes(each.part));
         return [
-            crowd ? "crowd" : frame.site.kind,
+            crowd && "crowd",
+            frame.site.sampled && "sampled",
             match && "match",
             faded && "faded",
             !match && frame.depth < this.zoomed.depth && "above",
@@ -117,10 +119,8 @@ class FlameGraph {
     /** @param {Frame[]} frames */
     describe(frames) {
         const total_ns = frames.reduce((sum, frame) => sum + frame.total_ns, 0);
-        const [name, facts] = frames.length === 1
-            ? [frames[0].site.name, frameFacts(frames[0])]
-            : [`${formatCount(frames.length)} thin frames`, formatTime(total_ns)];
-        byId("flame-status").replaceChildren(element("b", "code", name), " ",
+        const facts = frames.length === 1 ? frameFacts(frames[0]) : formatTime(total_ns);
+        byId("flame-status").replaceChildren(element("b", "code", nameOf(frames)), " ",
                                              element("span", "muted", facts));
     }
 

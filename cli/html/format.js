@@ -47,7 +47,7 @@ function formatCounted(count, one, many = `${one}s`) {
     return `${formatCount(count)} ${count === 1 ? one : many}`;
 }
 
-/** @param {Row | Site} site */
+/** @param {Site} site */
 function formatPlace({file, line}) {
     return file && line ? `${file}:${line}` : file;
 }

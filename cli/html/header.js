@@ -33,7 +33,8 @@ function showTotals() {
 }
 
 function showNotes() {
-    byId("notes").append(...report.notes.map((note) => element("li", "note", note)));
+    const notes = report.traced_ns > 0 ? report.notes : ["There is no traced time.", ...report.notes];
+    byId("notes").append(...notes.map((note) => element("li", "note", note)));
 }
 
 function setUpTheme() {

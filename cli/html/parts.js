@@ -15,14 +15,18 @@ function rankOf(part) {
 }
 
 /**
- * The class of theme.css that colours a part. The longest parts have a colour each.
+ * The classes of theme.css that colour a part. The longest parts have a colour each, and the others
+ * take turns with paler ones.
  * @param {string | undefined} part
  */
 function colourOf(part) {
-    return part !== NONE && rankOf(part) < COLOUR_COUNT ? `colour-${rankOf(part)}` : "colour-neutral";
+    const rank = rankOf(part);
+    if (part === NONE || rank === Infinity)
+        return "colour-neutral";
+    return `colour-${rank % COLOUR_COUNT} ${rank < COLOUR_COUNT ? "strong" : "pale"}`;
 }
 
-/** @param {Row | Site} site */
+/** @param {Site} site */
 function partOf(site) {
     return report.by === "category" ? site.category : site.name;
 }

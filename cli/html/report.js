@@ -10,25 +10,18 @@
  * @property {number} self_ns
  * @property {boolean} estimated
  *
- * @typedef {object} Row A function, as `ttrace report --by function` has it.
+ * @typedef {object} Site A function or another scope, with its figures.
  * @property {string} name
  * @property {string} category
  * @property {string} file
  * @property {number} line
  * @property {number | null} calls
  * @property {number} self_ns
- * @property {number | null} total_ns
  * @property {boolean} estimated
  *
- * @typedef {object} Site What many frames of the flame graph have in common.
- * @property {string} name
- * @property {string} category
- * @property {string} file
- * @property {number} line
- * @property {"timed" | "sampled" | "category" | "all"} kind A category holds sampled functions.
+ * @typedef {Site & {total_ns: number | null}} Row As `ttrace report --by function` has it.
  *
- * @typedef {[parent: number | null, site: number, self_ns: number, calls: number | null,
- *            estimated: boolean]} Stack Its parent comes before it.
+ * @typedef {Site & {sampled: boolean, parent: number | null}} Stack Its parent comes before it.
  *
  * @typedef {object} Report
  * @property {string} version
@@ -48,11 +41,7 @@
  * @property {Slice[]} processes
  * @property {Row[]} rows
  * @property {Stack[]} stacks
- * @property {Site[]} sites
  */
-
-/** @type {Report} */
-const report = JSON.parse(document.getElementById("report")?.textContent ?? "");
 
 /**
  * Sorts in place.
@@ -63,4 +52,30 @@ function longestFirst(items) {
     return items.sort((a, b) => b.self_ns - a.self_ns);
 }
 
-[report.parts, report.members, report.payers].forEach(longestFirst);
+/**
+ * In the file, the items of the long lists are arrays, and their names are indices.
+ * @param {string} text
+ * @returns {Report}
+ */
+function readReport(text) {
+    const {names, ...packed} = JSON.parse(text);
+
+    /** @type {(values: any[]) => Slice} */
+    const slice = ([part, name, place, id, self_ns, estimated]) =>
+        ({part: names[part], name: names[name], place: names[place], id, self_ns, estimated});
+    /** @type {(values: any[]) => Site} */
+    const site = ([name, category, file, line, calls, self_ns, estimated]) => ({
+        name: names[name], category: names[category], file: names[file],
+        line, calls, self_ns, estimated,
+    });
+    /** @type {(values: any[]) => Row} */
+    const row = (values) => Object.assign(site(values), {total_ns: values[7]});
+    /** @type {(values: any[]) => Stack} */
+    const stack = (values) => Object.assign(site(values), {sampled: values[7], parent: values[8]});
+
+    for (const key of ["parts", "members", "payers", "threads", "processes"])
+        packed[key] = longestFirst(packed[key].map(slice));
+    return {...packed, rows: packed.rows.map(row), stacks: packed.stacks.map(stack)};
+}
+
+const report = readReport(document.getElementById("report")?.textContent ?? "");

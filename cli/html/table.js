@@ -33,14 +33,15 @@ const COLUMNS = [
         cell: (row) => titled(row.name, element("td", "clip code", row.name)),
     },
     {
-        title: "Category", numeric: false, key: (row) => row.category,
+        title: "Category", numeric: false, key: (row) => row.category === NONE ? null : row.category,
         cell: (row) => titled(row.category, element("td", "clip", swatch(partOf(row)), row.category)),
     },
     numberColumn("Self", (row) => row.self_ns, (_, row) => formatSelf(row)),
     {
         title: "Share", numeric: true, key: (row) => row.self_ns,
         cell: (row) => element("td", "number", element(
-            "span", "share", meter(percentOf(row.self_ns), partOf(row)), formatShare(row.self_ns))),
+            "span", "share", meter(percentOf(row.self_ns, report.rows[0].self_ns), partOf(row)),
+            formatShare(row.self_ns))),
     },
     numberColumn("Total", (row) => row.total_ns, (ns) => formatTime(ns)),
     numberColumn("Calls", (row) => row.calls, formatCount),
@@ -76,7 +77,8 @@ function rowsHolding(text) {
 }
 
 function setUpTable() {
-    const columns = COLUMNS.filter(({title}) => title !== "Category" || report.by === "category");
+    const columns = COLUMNS.filter(
+        ({key}) => report.rows.length === 0 || report.rows.some((row) => key(row) !== null));
     const input = inputById("table-search");
     let sortedBy = columns.findIndex(({title}) => title === "Self");
     let descending = true;

@@ -1,0 +1,211 @@
+"""The HTML report in Chromium, with clicks and keys."""
+
+import re
+
+import browser
+import traces
+from cli.made_up import thread, timed
+from selenium.webdriver import ActionChains
+from selenium.webdriver.common.by import By
+from selenium.webdriver.common.keys import Keys
+
+
+def setUpModule():
+    global driver
+    driver = browser.start()
+
+
+def tearDownModule():
+    driver.quit()
+
+
+def find(selector):
+    return driver.find_element(By.CSS_SELECTOR, selector)
+
+
+def each(selector, expression):
+    """A JavaScript expression of `e`, for each element: one request, where Selenium makes one apiece."""
+    return driver.execute_script(f"return [...document.querySelectorAll(arguments[0])].map(e => {expression})", selector)
+
+
+def texts(selector):
+    return each(selector, "e.textContent")
+
+
+def lines(selector):
+    """The text of each element's children, but for those that have none."""
+    return each(selector, "[...e.children].map(child => child.textContent).filter(Boolean)")
+
+
+def labelled(selector, text):
+    return each(selector, "e")[texts(selector).index(text)]
+
+
+def percent_wide(selector):
+    return each(selector, "Math.round(100 * e.offsetWidth / e.parentElement.offsetWidth)")
+
+
+def frame_widths():
+    return list(zip(texts(".frame"), percent_wide(".frame")))
+
+
+def press(*keys):
+    ActionChains(driver).send_keys(*keys).perform()
+
+
+class PageTest(traces.TestCase):
+    def open(self, *arguments):
+        self.page = self.export("html", *arguments)
+        driver.get(self.page.as_uri())
+
+    def tearDown(self):
+        """Script errors, and anything that the page tried to load, are logged."""
+        self.assertEqual(driver.get_log("browser"), [])
+
+
+class Compiler(PageTest):
+    def setUp(self):
+        super().setUp()
+        self.open(self.trace(*traces.COMPILER))
+
+    def test_it_opens_on_the_breakdown(self):
+        self.assertNotRegex(self.page.read_text(), r"<link|src=|https?:")
+        self.assertEqual(texts("#totals dd"), ["1.00 s", "100 ms"])
+        self.assertEqual(texts(".note"), [])
+        whole = [["parser", "45.0%"], ["memory", "~30.0%"], ["codegen", "20.0%"], ["driver", "5.0%"]]
+        self.assertEqual(lines("#whole .segment"), whole)
+        self.assertEqual(percent_wide("#whole .segment"), [45, 30, 20, 5])
+        self.assertEqual(texts(".lane > span"), ["main (100)", "880 ms", "worker (101)", "120 ms"])
+        self.assertEqual(percent_wide(".lane .segment"), [51, 34, 9, 6, 14])
+
+    def test_choosing_a_category_shows_its_functions_and_who_pays(self):
+        find("#whole [data-part=memory]").click()
+        self.assertEqual(lines("#members .entry"), [["arena_get", "~300 ms", "100.0%"]])
+        self.assertEqual(lines("#payers .entry"), [["parser", "~200 ms", "66.7%"], ["codegen", "~100 ms", "33.3%"]])
+        self.assertEqual(set(texts(".frame:not(.faded)")), {"~[memory]", "~arena_get"})
+
+        find(".lane [data-part=codegen]").click()
+        self.assertEqual(lines("#payers .entry"), [["(none)", "120 ms", "60.0%"], ["driver", "80.0 ms", "40.0%"]])
+        find("#parts [data-part=codegen]").click()
+        self.assertEqual(texts(".faded"), [])
+
+    def test_the_flame_graph_is_coloured_by_category_and_zooms(self):
+        colour = "getComputedStyle(e).backgroundColor"
+        parts = dict(zip(each("#whole .segment", "e.dataset.part"), each("#whole .segment", colour)))
+        frames = dict(zip(texts(".frame"), each(".frame", colour)))
+        self.assertEqual(len(set(parts.values())), 4)
+        self.assertEqual([frames["lex"], frames["~arena_get"]], [parts["parser"], parts["memory"]])
+
+        before = frame_widths()
+        self.assertLessEqual({("all", 100), ("main", 88), ("parse", 65), ("lex", 20)}, set(before))
+        labelled(".frame", "parse").click()
+        below = [("lex", 31), ("~[memory]", 31), ("~arena_get", 31)]
+        self.assertEqual(frame_widths(), [("all", 100), ("main", 100), ("parse", 100), *below])
+        find("#flame-reset").click()
+        self.assertEqual(frame_widths(), before)
+
+    def test_search_counts_nested_matches_once(self):
+        find("#flame-search").send_keys("A")
+        self.assertCountEqual(texts(".frame.match"), ["main", "parse", "~arena_get", "~arena_get"])
+        self.assertEqual(find("#flame-matches").text, "4 matches, 88.0%")
+        press("rena", Keys.ENTER, Keys.ENTER)
+        self.assertEqual(texts(".frame"), ["all", "main", "emit", "~[memory]", "~arena_get"])
+
+    def test_the_table_sorts_and_filters(self):
+        def names():
+            return texts("tbody td:first-child")
+
+        self.assertEqual(names(), ["arena_get", "parse", "emit", "lex", "main"])
+        self.assertEqual(lines("tbody tr")[2], ["emit", "codegen", "200 ms", "20.0%", "300 ms", "6", "emit.c:7"])
+        labelled("th button", "Calls").click()
+        self.assertEqual(names(), ["lex", "emit", "parse", "main", "arena_get"])
+        labelled("th button", "Calls").click()
+        self.assertEqual(names(), ["parse", "main", "emit", "lex", "arena_get"])
+        labelled("th button", "Function").click()
+        self.assertEqual(each("th[aria-sort]", "[e.textContent, e.ariaSort]"), [["Function", "ascending"]])
+        find("#table-search").send_keys("PARSER")
+        self.assertEqual(names(), ["lex", "parse"])
+
+    def test_the_keyboard_alone_will_do(self):
+        press(Keys.TAB, Keys.TAB, Keys.TAB, Keys.ENTER)
+        self.assertEqual(find("#payers-title").text, "Who pays for memory")
+        press(Keys.ESCAPE)
+        self.assertEqual(texts("[data-part][aria-pressed=true]"), [])
+
+        press(*[Keys.TAB] * 8, Keys.DOWN, Keys.DOWN, Keys.RIGHT)
+        self.assertEqual(find("#flame-status").text, "emit 180 ms (18.0%) · self 80.0 ms · 2 calls · in codegen · emit.c:7")
+        press(Keys.ENTER)
+        self.assertIn(("emit", 100), frame_widths())
+        press(Keys.LEFT)
+        self.assertIn(("parse", 100), frame_widths())
+        press(Keys.ESCAPE)
+        self.assertIn(("parse", 65), frame_widths())
+
+    def test_the_theme_follows_the_system_and_the_button(self):
+        def is_dark():
+            (colour,) = each("body", "getComputedStyle(e).backgroundColor")
+            return all(int(channel) < 64 for channel in re.findall(r"\d+", colour))
+
+        self.addCleanup(driver.execute_cdp_cmd, "Emulation.setEmulatedMedia", {"features": []})
+        for scheme in ("light", "dark"):
+            features = [{"name": "prefers-color-scheme", "value": scheme}]
+            driver.execute_cdp_cmd("Emulation.setEmulatedMedia", {"features": features})
+            driver.refresh()
+            self.assertEqual(is_dark(), scheme == "dark")
+        find("#theme").click()
+        self.assertFalse(is_dark())
+
+
+class OtherTraces(PageTest):
+    def test_what_makes_the_figures_doubtful_is_said(self):
+        self.open(self.trace(*traces.COMPILER, complete=False, lost={"scopes": 4}, cost_ns=100_000))
+        self.assertEqual([note.partition(":")[0] for note in texts(".note")], ["Incomplete", "Lost calls (4)", "Tracing overhead"])
+
+    def test_narrowing_is_applied_and_named(self):
+        self.open("--under", "parse", "--ignore", "lex", self.trace(*traces.COMPILER))
+        self.assertIn("under parse · ignoring lex", find("#subtitle").text)
+        self.assertEqual(texts("#totals dd"), ["450 ms", "550 ms", "100 ms"])
+        self.assertEqual(texts(".frame"), ["all", "parse", "~[memory]", "~arena_get"])
+
+    def test_names_stay_text(self):
+        self.open(self.trace(*traces.AWKWARD, name=traces.AWKWARD_NAMES[0]))
+        self.assertEqual(texts("h1"), traces.AWKWARD_NAMES[:1])
+        for selector in ("#parts .clip", "#members .clip", ".frame:not(:first-child)", "tbody td:first-child"):
+            self.assertCountEqual(texts(selector), traces.AWKWARD_NAMES)
+        find("#parts .entry").click()
+        labelled(".frame", traces.AWKWARD_NAMES[0]).click()
+        self.assertEqual(texts("#flame-status b"), traces.AWKWARD_NAMES[:1])
+        self.assertEqual(texts("img"), [])
+
+    def test_several_processes_get_a_bar_each(self):
+        self.open(self.trace(*traces.COMPILER), self.trace(timed("main", 5), path="other.json", host="other"))
+        self.assertEqual(texts(".lane > span"), ["app (100)", "1.00 s", "app (100)", "5.00 ms"])
+        find("#by-thread").click()
+        self.assertEqual(texts(".lane > .number"), ["880 ms", "120 ms", "5.00 ms"])
+
+    def test_without_categories_it_goes_by_function(self):
+        self.open(self.trace(timed("main", 1, timed("load", 2, timed("read", 3)), timed("read", 9))))
+        self.assertEqual(texts("#parts .clip"), ["read", "load", "main"])
+        find("#parts .entry").click()
+        self.assertEqual(lines("#payers .entry"), [["main", "9.00 ms", "75.0%"], ["load", "3.00 ms", "25.0%"]])
+
+    def test_no_traced_time(self):
+        self.open(self.trace())
+        self.assertEqual(texts(".note"), ["There is no traced time."])
+
+    def test_a_very_deep_tree_is_drawn_where_it_is_in_view(self):
+        self.open(self.trace(*traces.deep(20_000)))
+        self.assertLess(len(texts(".frame")), 50)
+        driver.execute_async_script("flame.onscroll = arguments[0].bind(null, 0); flame.scrollTop = 1e5")
+        each(".frame", "e")[10].click()
+        self.assertIn("odd 15.5 s", find("#flame-status").text.replace("even", "odd"))
+
+    def test_50000_paths_on_2000_threads_make_a_small_document(self):
+        steps = [timed(f"step_{number}", 1, category="work") for number in range(24)]
+        self.open(self.trace(*(thread(timed(f"job_{tid}", 1, *steps), tid=tid) for tid in range(1, 2001))))
+        self.assertLess(len(each("*", "0")), 2000)
+        self.assertEqual(texts(".frame"), ["all", "2,000 thin frames"])
+        find("#lanes .more").click()
+        self.assertEqual(len(texts(".lane")), 40)
+        find("#flame-search").send_keys("job_1999", Keys.ENTER)
+        self.assertEqual(len(texts(".frame")), 26)
