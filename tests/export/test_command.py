@@ -28,7 +28,7 @@ class Command(traces.TestCase):
 
     def test_an_incomplete_trace_and_its_losses_are_named(self):
         self.export("folded", self.trace(*traces.COMPILER, complete=False, lost={"scopes": 4}))
-        self.assertRegex(self.result.stderr, r"Incomplete: app \(100\)(.|\n)*Lost calls \(4\)")
+        self.assertRegex(self.result.stderr, r"incomplete: app \(100\)(.|\n)*Lost calls \(4\)")
 
     def test_an_output_that_cannot_be_written(self):
         for to in FORMATS:

@@ -72,7 +72,7 @@ class Compiler(PageTest):
         self.assertNotRegex(self.page.read_text(), r"<link|src=|https?:")
         self.assertEqual(texts("#totals dd"), ["1.00 s", "100 ms"])
         self.assertEqual(texts(".note"), [])
-        whole = [["parser", "45.0%"], ["memory", "~30.0%"], ["codegen", "20.0%"], ["driver", "5.0%"]]
+        whole = [["parser", "~45.0%"], ["memory", "~30.0%"], ["codegen", "~20.0%"], ["driver", "5.0%"]]
         self.assertEqual(lines("#whole .segment"), whole)
         self.assertEqual(percent_wide("#whole .segment"), [45, 30, 20, 5])
         self.assertEqual(texts(".lane > span"), ["main (100)", "880 ms", "worker (101)", "120 ms"])
@@ -85,7 +85,7 @@ class Compiler(PageTest):
         self.assertEqual(set(texts(".frame:not(.faded)")), {"~[memory]", "~arena_get"})
 
         find(".lane [data-part=codegen]").click()
-        self.assertEqual(lines("#payers .entry"), [["(none)", "120 ms", "60.0%"], ["driver", "80.0 ms", "40.0%"]])
+        self.assertEqual(lines("#payers .entry"), [["(none)", "120 ms", "60.0%"], ["driver", "~80.0 ms", "40.0%"]])
         find("#parts [data-part=codegen]").click()
         self.assertEqual(texts(".faded"), [])
 
@@ -116,7 +116,7 @@ class Compiler(PageTest):
             return texts("tbody td:first-child")
 
         self.assertEqual(names(), ["arena_get", "parse", "emit", "lex", "main"])
-        self.assertEqual(lines("tbody tr")[2], ["emit", "codegen", "200 ms", "20.0%", "300 ms", "6", "emit.c:7"])
+        self.assertEqual(lines("tbody tr")[2], ["emit", "codegen", "~200 ms", "20.0%", "300 ms", "6", "emit.c:7"])
         labelled("th button", "Calls").click()
         self.assertEqual(names(), ["lex", "emit", "parse", "main", "arena_get"])
         labelled("th button", "Calls").click()
@@ -133,7 +133,8 @@ class Compiler(PageTest):
         self.assertEqual(texts("[data-part][aria-pressed=true]"), [])
 
         press(*[Keys.TAB] * 8, Keys.DOWN, Keys.DOWN, Keys.RIGHT)
-        self.assertEqual(find("#flame-status").text, "emit 180 ms (18.0%) · self 80.0 ms · 2 calls · in codegen · emit.c:7")
+        facts = "emit 180 ms (18.0%) · self ~80.0 ms · 2 calls · in codegen · emit.c:7"
+        self.assertEqual(find("#flame-status").text, facts)
         press(Keys.ENTER)
         self.assertIn(("emit", 100), frame_widths())
         press(Keys.LEFT)
@@ -159,7 +160,7 @@ class Compiler(PageTest):
 class OtherTraces(PageTest):
     def test_what_makes_the_figures_doubtful_is_said(self):
         self.open(self.trace(*traces.COMPILER, complete=False, lost={"scopes": 4}, cost_ns=100_000))
-        self.assertEqual([note.partition(":")[0] for note in texts(".note")], ["Incomplete", "Lost calls (4)", "Tracing overhead"])
+        self.assertRegex("\n".join(texts(".note")), r"incomplete.*\nLost calls \(4\).*\nTracing overhead.* lex ")
 
     def test_narrowing_is_applied_and_named(self):
         self.open("--under", "parse", "--ignore", "lex", self.trace(*traces.COMPILER))
@@ -196,9 +197,9 @@ class OtherTraces(PageTest):
     def test_a_very_deep_tree_is_drawn_where_it_is_in_view(self):
         self.open(self.trace(*traces.deep(20_000)))
         self.assertLess(len(texts(".frame")), 50)
-        driver.execute_async_script("flame.onscroll = arguments[0].bind(null, 0); flame.scrollTop = 1e5")
+        driver.execute_async_script("flame.onscroll = () => arguments[0](); flame.scrollTop = flame.scrollHeight / 4")
         each(".frame", "e")[10].click()
-        self.assertIn("odd 15.5 s", find("#flame-status").text.replace("even", "odd"))
+        self.assertIn("15.0 s (75.0%)", find("#flame-status").text)
 
     def test_50000_paths_on_2000_threads_make_a_small_document(self):
         steps = [timed(f"step_{number}", 1, category="work") for number in range(24)]

@@ -75,7 +75,7 @@ class Pprof(traces.TestCase):
         self.assertEqual(profile.strings[0], "")
         self.assertEqual((profile.text(measure, "type"), profile.text(measure, "unit")), ("wall", "nanoseconds"))
         self.assertEqual((profile.text(mapping, "filename"), mapping["has_functions"]), ("app", [True]))
-        self.assertIn("Incomplete", profile.text(profile.message, "comment"))
+        self.assertIn("incomplete", profile.text(profile.message, "comment"))
 
     def test_statics_of_one_name_stay_apart(self):
         profile = self.profile(self.trace(timed("init", 1, file="a.c", line=3), timed("init", 2, file="b.c", line=9)))
