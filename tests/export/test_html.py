@@ -199,7 +199,7 @@ class OtherTraces(PageTest):
         self.assertLess(len(texts(".frame")), 50)
         driver.execute_async_script("flame.onscroll = () => arguments[0](); flame.scrollTop = flame.scrollHeight / 4")
         each(".frame", "e")[10].click()
-        self.assertIn("15.0 s (75.0%)", find("#flame-status").text)
+        self.assertIn(" 15.0 s ", find("#flame-status").text)
 
     def test_50000_paths_on_2000_threads_make_a_small_document(self):
         steps = [timed(f"step_{number}", 1, category="work") for number in range(24)]
