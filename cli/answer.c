@@ -6,8 +6,9 @@
 
 #include <math.h>
 #include <stdio.h>
+#include <stdlib.h>
 
-enum { NAMED_SCOPES = 5 };
+enum { NAMED_SCOPES = 5, NAME_COLUMNS = 60 };
 
 static const char *process_label(const struct row *row)
 {
@@ -37,10 +38,14 @@ const char *answer_cost_sentence(const struct advice *advice)
     const char *list = "";
     bool has_block = false;
 
-    for (size_t i = 0; i < named; i++)
+    for (size_t i = 0; i < named; i++) {
+        char *name = text_fit(advice->scopes[i].name, NAME_COLUMNS);
+
         list = name_printf("%s%s%s (%s calls)", list,
-                           text_list_separator(i, advice->scope_count, " and "),
-                           advice->scopes[i].name, figure_count(advice->scopes[i].calls).text);
+                           text_list_separator(i, advice->scope_count, " and "), name,
+                           figure_count(advice->scopes[i].calls).text);
+        free(name);
+    }
     if (named < advice->scope_count)
         list = name_printf("%s and %zu more", list, advice->scope_count - named);
     for (size_t i = 0; i < advice->scope_count; i++)

@@ -62,7 +62,7 @@ static struct change measure(const struct samples *samples, const uint64_t sums[
     struct change change = {.p_value = NAN};
 
     for (enum side side = 0; side < SIDES; side++)
-        change.ns[side] = sums[side] / run_counts[side];
+        change.ns[side] = run_counts[side] ? sums[side] / run_counts[side] : 0;
     if (run_counts[SIDE_BASE] > 1 && run_counts[SIDE_NEW] > 1)
         change.p_value = welch_p_value(samples->ns[SIDE_BASE], run_counts[SIDE_BASE],
                                        samples->ns[SIDE_NEW], run_counts[SIDE_NEW]);

@@ -14,7 +14,7 @@
 
 #define GAP "  "
 
-enum { LONGEST_BAR = 24, SHORTEST_NAME = 8, LONGEST_LEADING_NAME = 72 };
+enum { LONGEST_BAR = 24, SHORTEST_NAME = 12, LONGEST_LEADING_NAME = 72 };
 
 struct table_cell {
     char *text;
@@ -56,14 +56,24 @@ void table_set_bar(struct table *table, size_t column, const char *style, uint64
     *cell_at(table, table->line_count - 1, column) = (struct table_cell){NULL, value, style};
 }
 
-/* What a column would take with nothing shortened; 0 if it is empty. */
-static size_t whole_width(const struct table *table, size_t column)
+static char *cell_text(const struct table *table, size_t line, size_t column, size_t width)
+{
+    const struct table_cell *cell = cell_at(table, line, column);
+
+    if (!cell->text)
+        return allocated(strdup(figure_bar(cell->bar, table->full_bar, width).text));
+    return (table->columns[column].kind == COLUMN_PATH ? text_fit_path : text_fit)(cell->text,
+                                                                                   width);
+}
+
+/* What a column takes if it may have `limit` columns; 0 if it is empty. */
+static size_t used_width(const struct table *table, size_t column, size_t limit)
 {
     size_t width = 0;
 
     for (size_t line = 0; line < table->line_count; line++) {
         const struct table_cell *cell = cell_at(table, line, column);
-        char *text = cell->text ? text_escape(cell->text) : NULL;
+        char *text = cell->text ? cell_text(table, line, column, limit) : NULL;
         size_t needed = text ? text_width(text) : cell->bar ? LONGEST_BAR : 0;
 
         width = MAX(width, needed);
@@ -94,8 +104,10 @@ static bool drop_column(const struct table *table, size_t *widths)
     return victim;
 }
 
-static void share_out(const struct table *table, size_t *widths, const size_t *whole, size_t spare)
+static void share_out(const struct table *table, size_t *widths, const size_t *whole, size_t room)
 {
+    size_t spare = room - MIN(room, line_width(table, widths));
+
     for (size_t before = 0; spare != before;) {
         before = spare;
         for (size_t i = 0; i < table->column_count; i++) {
@@ -115,26 +127,21 @@ static size_t *choose_widths(const struct table *table, size_t room)
     size_t *widths = allocate(table->column_count, sizeof *widths);
 
     for (size_t i = 0; i < table->column_count; i++) {
-        whole[i] = whole_width(table, i);
+        whole[i] = used_width(table, i, SIZE_MAX);
         widths[i] = MIN(whole[i], kinds[table->columns[i].kind].least);
     }
+    widths[0] = MIN(widths[0], MAX(room / 3, SHORTEST_NAME));
     while (line_width(table, widths) > room && drop_column(table, widths))
         continue;
-    while (line_width(table, widths) > room && widths[0] > SHORTEST_NAME)
-        widths[0]--;
-    share_out(table, widths, whole, room - MIN(room, line_width(table, widths)));
+    share_out(table, widths, whole, room);
+
+    /* Names without their template arguments may leave room over. */
+    if (widths[0] < whole[0]) {
+        whole[0] = widths[0] = used_width(table, 0, widths[0]);
+        share_out(table, widths, whole, room);
+    }
     free(whole);
     return widths;
-}
-
-static char *cell_text(const struct table *table, size_t line, size_t column, size_t width)
-{
-    const struct table_cell *cell = cell_at(table, line, column);
-
-    if (!cell->text)
-        return allocated(strdup(figure_bar(cell->bar, table->full_bar, width).text));
-    return (table->columns[column].kind == COLUMN_PATH ? text_fit_path : text_fit)(cell->text,
-                                                                                   width);
 }
 
 static void check(int status)

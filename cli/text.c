@@ -148,6 +148,19 @@ static char *drop_arguments(const char *name, size_t limit)
     return NULL;
 }
 
+/* Cuts off the fewest outer namespaces that make the name fit, if its class can stay. */
+static void drop_namespaces(char *text, size_t width)
+{
+    size_t mark = strlen(ellipsis());
+
+    for (char *at = text; (at = strchr(at, ':')) && at[1] == ':' && strstr(at + 2, "::"); at += 2) {
+        if (text_width(ellipsis()) + text_width(at) <= width && (size_t)(at - text) >= mark) {
+            memmove(mempcpy(text, ellipsis(), mark), at, strlen(at) + 1);
+            return;
+        }
+    }
+}
+
 char *text_fit(const char *name, size_t width)
 {
     char *text = text_escape(name);
@@ -160,12 +173,23 @@ char *text_fit(const char *name, size_t width)
         free(text);
         text = shorter;
     }
+    if (text_width(text) > width)
+        drop_namespaces(text, width);
     return elide(text, width, 40);
 }
 
 char *text_fit_path(const char *path, size_t width)
 {
-    return elide(text_escape(path), width, 0);
+    char *text = text_escape(path);
+    bool is_cut = text_width(text) > width && width > text_width(ellipsis());
+
+    text = elide(text, width, 0);
+
+    /* A piece of a folder's name says nothing. */
+    char *rest = text + (is_cut ? strlen(ellipsis()) : 0), *slash = strchr(rest, '/');
+    if (is_cut && slash)
+        memmove(rest, slash, strlen(slash) + 1);
+    return text;
 }
 
 const char *text_list_separator(size_t index, size_t count, const char *last)

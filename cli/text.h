@@ -24,7 +24,7 @@ void text_warn(const char *message);
 size_t text_width(const char *text);
 
 /* Escapes a name, and shortens it to at most `width` columns: first by dropping template
- * arguments, innermost first, then its middle. */
+ * arguments, innermost first, then outer namespaces, or else its middle. */
 char *text_fit(const char *name, size_t width);
 
 /* The same for a path, which loses its start. */

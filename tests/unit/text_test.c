@@ -31,7 +31,8 @@ static void template_arguments_go_first(void **state)
     assert_text(text_fit(name, 30), "map<string, vector<…>>::find");
     assert_text(text_fit(name, 12), "map<…>::find");
     assert_text(text_fit("Matrix<double>::operator<<", 18), "Matrix…:operator<<");
-    assert_text(text_fit_path("src/parse/lexer.c", 9), "…/lexer.c");
+    assert_text(text_fit("std::detail::Map<int>::find", 20), "…::Map<…>::find");
+    assert_text(text_fit_path("src/parse/lexer.c", 12), "…/lexer.c");
 }
 
 static void never_exceeds_the_width(void **state)
