@@ -121,8 +121,10 @@ static void subtract_times(const struct counterparts *match)
     subtract_by_family(match, self_time);
     for (size_t node = 0; node < later->node_count; node++)
         pools[later->nodes[node].thread].claimed += later->nodes[node].self_ns;
-    for (struct profile_node *node = later->nodes; node < later->nodes + later->node_count; node++)
+    for (size_t index = 0; index < later->node_count; index++) {
+        struct profile_node *node = &later->nodes[index];
         node->self_ns = grant(&pools[node->thread], node->self_ns);
+    }
 
     for (size_t index = 0; index < earlier->thread_count; index++) {
         if (match->threads[index] == NO_COUNTERPART)

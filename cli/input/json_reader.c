@@ -31,7 +31,7 @@ struct stream {
     /* A token lies in the chunk, unless yajl had to unescape it or piece it together. */
     char **copies;
     size_t copy_count;
-    unsigned char *chunk;
+    unsigned char chunk[LARGEST_CHUNK];
     struct json_token *queue; /* for a token in each byte of the chunk, and one from before it */
 };
 
@@ -253,8 +253,9 @@ static void reach_end(struct stream *stream)
 
     gzerror(stream->file, &code);
     stream->ended = true;
-    if (code == Z_ERRNO) {
+    if (code != Z_OK)
         json_recognize(reader); /* It may well be a trace, and must not be skipped as none. */
+    if (code == Z_ERRNO) {
         json_fail(reader, "%s", strerror(errno));
     } else if (code == Z_BUF_ERROR) {
         json_fail(reader, "its gzip data is cut short");
@@ -270,16 +271,19 @@ static void reach_end(struct stream *stream)
 
 static void read_chunk(struct stream *stream)
 {
+    if (stream->chunk_size < LARGEST_CHUNK) {
+        stream->chunk_size = stream->chunk_size ? 2 * stream->chunk_size : FIRST_CHUNK;
+        free(stream->queue);
+        stream->queue = allocate(stream->chunk_size + 1, sizeof *stream->queue);
+        empty_queue(stream);
+    }
     int size = gzread(stream->file, stream->chunk, (unsigned)stream->chunk_size);
-
     if (size <= 0)
         reach_end(stream);
     else if (!stream->size)
         parse_first(stream, (size_t)size);
     else
         parse(stream, stream->chunk, (size_t)size);
-    if (stream->chunk_size < LARGEST_CHUNK)
-        stream->chunk_size *= 2;
 }
 
 /* ---- From the queue to the caller ---- */
@@ -325,9 +329,6 @@ struct json_reader *json_open(int descriptor, struct input_error *error)
     stream->file = allocated(gzdopen(descriptor, "r"));
     stream->parser = allocated(yajl_alloc(&callbacks, NULL, stream));
     stream->error = error;
-    stream->chunk_size = FIRST_CHUNK;
-    stream->chunk = allocated(malloc(LARGEST_CHUNK));
-    stream->queue = allocated(malloc((LARGEST_CHUNK + 1) * sizeof *stream->queue));
     /* profile_intern() mends what is not UTF-8. */
     yajl_config(stream->parser, yajl_dont_validate_strings, 1);
     return &stream->ready;
@@ -341,7 +342,6 @@ void json_close(struct json_reader *reader)
     yajl_free(stream->parser);
     gzclose(stream->file);
     free(stream->queue);
-    free(stream->chunk);
     free(stream->syntax_error);
     free(stream);
 }

@@ -143,6 +143,8 @@ class Folders(TestCase):
             self.trace(timed("f", 1), path=f"out/{number}.json")
         self.work.write("out/5.json", made_up.trace(timed("f", 1))[:-9])
         self.assert_refused(["report", "out"], "out/5.json: ", "cut short")
+        self.work.write("out/5.json", gzip.compress(CLEAN.encode())[:-8] + bytes(8))
+        self.assert_refused(["report", "out"], "out/5.json: ", "damaged")
 
     def test_a_folder_with_no_trace_is_refused(self):
         self.work.write("out/notes.txt", "hello")
