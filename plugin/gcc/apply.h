@@ -1,0 +1,17 @@
+/* Carries out a plan that was made from describe_to_planner(). */
+#ifndef TTRACE_GCC_APPLY_H
+#define TTRACE_GCC_APPLY_H
+
+#include "plugin/plan.h"
+
+#include "plugin/gcc/host.h"
+
+namespace ttrace
+{
+
+/* Afterwards the function's SSA form needs updating. */
+void apply_plan(function *fun, const plan_result &result);
+
+} // namespace ttrace
+
+#endif

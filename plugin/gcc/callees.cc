@@ -1,0 +1,171 @@
+#include "plugin/gcc/callees.h"
+
+#include "plugin/gcc/trees.h"
+
+namespace ttrace
+{
+namespace
+{
+
+struct Linkage {
+    bool planned = false;
+    plan_callee summary = {};
+    bool jumped_to = false;          /* by a caller that has left, so it cannot be closed */
+    bool has_foreign_caller = false; /* among those compiled, of which GCC keeps no record */
+};
+
+} // namespace
+
+static Linkage &linkage_of(tree decl)
+{
+    static std::map<unsigned, Linkage> linkages;
+
+    return linkages[DECL_UID(decl)];
+}
+
+/* The definition that this compilation will emit for a callee, or null. */
+static cgraph_node *definition_of(tree callee)
+{
+    cgraph_node *node = cgraph_node::get(callee);
+
+    if (node)
+        node = node->ultimate_alias_target();
+    return node && node->definition && !node->thunk && !node->ifunc_resolver &&
+                   !DECL_EXTERNAL(node->decl)
+               ? node
+               : nullptr;
+}
+
+static bool has_only_known_callers(cgraph_node *node)
+{
+    if (TREE_PUBLIC(node->decl) || !node->only_called_directly_p())
+        return false;
+    for (cgraph_edge *call = node->callers; call; call = call->next_caller)
+        if (call->caller->thunk)
+            return false;
+    return true;
+}
+
+/* The category of the code that makes a call which is yet to be compiled, if that is certain. */
+static int calling_category(cgraph_edge *call)
+{
+    for (; call && call->call_stmt;
+         call = call->caller->inlined_to ? call->caller->callers : nullptr) {
+        cgraph_node *host = call->caller->inlined_to ? call->caller->inlined_to : call->caller;
+
+        if (has_scopes(host->decl) || has_scopes(call->caller->decl))
+            break;
+        for (tree block = gimple_block(call->call_stmt); block && TREE_CODE(block) == BLOCK;
+             block = BLOCK_SUPERCONTEXT(block))
+            if (tree inlined = inlined_function(block);
+                inlined && numbers_of(inlined).site != PLAN_NONE)
+                return numbers_of(inlined).category;
+        if (numbers_of(call->caller->decl).site != PLAN_NONE)
+            return numbers_of(call->caller->decl).category;
+    }
+    return PLAN_NONE;
+}
+
+static bool is_called_only_from(cgraph_node *node, int category)
+{
+    for (cgraph_edge *call = node->callers; call; call = call->next_caller)
+        if (calling_category(call) != category)
+            return false;
+    return !linkage_of(node->decl).has_foreign_caller;
+}
+
+/* A chain of tail calls that never ends needs no stack only if each stays a jump. It goes round a
+ * cycle of this file, through other traced files, or through a table of like functions. */
+static bool may_loop(gcall *call)
+{
+    tree callee = gimple_call_fndecl(call);
+
+    if (!callee)
+        return types_compatible_p(gimple_call_fntype(call), TREE_TYPE(current_function_decl));
+    if (cgraph_node *node = definition_of(callee)) {
+        const Linkage &linkage = linkage_of(node->decl);
+        return !linkage.planned || linkage.summary.may_loop;
+    }
+    return numbers_of(callee).site != PLAN_NONE ||
+           (!fndecl_built_in_p(callee) && guess_choice(callee) == SELECTION_SAMPLED);
+}
+
+static bool keeps_jump(gcall *call)
+{
+    return gimple_call_must_tail_p(call) ||
+           (gimple_call_tail_p(call) && !gimple_call_internal_p(call) && may_loop(call));
+}
+
+static bool has_kept_jump(function *fun)
+{
+    basic_block block = nullptr;
+
+    FOR_EACH_BB_FN (block, fun)
+        for (gimple_stmt_iterator at = gsi_start_bb(block); !gsi_end_p(at); gsi_next(&at))
+            if (gcall *call = dyn_cast<gcall *>(gsi_stmt(at)); call && keeps_jump(call))
+                return true;
+    return false;
+}
+
+/* A function that others must be able to jump to is open. Those are the ones that jump on. */
+plan_function describe_function(function *fun)
+{
+    cgraph_node *node = cgraph_node::get(fun->decl);
+    Numbers numbers = numbers_of(fun->decl);
+    bool closed = numbers.site != PLAN_NONE && has_only_known_callers(node) &&
+                  !linkage_of(fun->decl).jumped_to && !has_kept_jump(fun);
+
+    return {numbers.site, numbers.category, closed,
+            closed && is_called_only_from(node, numbers.category)};
+}
+
+/* A program may define these, and trace them. */
+static bool is_allocator(tree builtin)
+{
+    return DECL_IS_MALLOC(builtin) || fndecl_built_in_p(builtin, BUILT_IN_FREE) ||
+           fndecl_built_in_p(builtin, BUILT_IN_REALLOC) ||
+           fndecl_built_in_p(builtin, BUILT_IN_POSIX_MEMALIGN);
+}
+
+static plan_callee describe_external(gcall *call)
+{
+    tree callee = gimple_call_fndecl(call);
+    plan_callee described = {};
+
+    described.category = PLAN_NONE;
+    described.leaf = callee && fndecl_built_in_p(callee, BUILT_IN_NORMAL) &&
+                     (gimple_call_flags(call) & ECF_LEAF) && !is_allocator(callee);
+    described.may_loop = keeps_jump(call);
+    return described;
+}
+
+plan_callee describe_callee(gcall *call, int category)
+{
+    tree callee = gimple_call_fndecl(call);
+    cgraph_node *node = callee ? definition_of(callee) : nullptr;
+
+    if (!node)
+        return describe_external(call);
+
+    Linkage &linkage = linkage_of(node->decl);
+    if (linkage.planned)
+        return linkage.summary;
+
+    plan_callee described = {};
+    described.category = numbers_of(node->decl).category;
+    described.may_loop = true;
+    linkage.jumped_to |= keeps_jump(call);
+    linkage.has_foreign_caller |= category != described.category;
+    described.closed = described.trusts_context = described.category != PLAN_NONE &&
+                                                  !linkage.jumped_to && !TREE_PUBLIC(node->decl) &&
+                                                  !node->address_taken && !node->force_output;
+    return described;
+}
+
+void record_summary(tree decl, const plan_callee &summary)
+{
+    linkage_of(decl).planned = true;
+    linkage_of(decl).summary = summary;
+}
+
+} // namespace ttrace

@@ -1,0 +1,46 @@
+/* What was chosen for each function.
+ *
+ * The choice is made from the source, before any optimisation, and noted on the function as an
+ * attribute that no user can spell. So its clones, its OpenMP bodies and its inlined copies have it
+ * too, even in the link-time optimiser, which then needs no filter.
+ */
+#ifndef TTRACE_GCC_CHOICE_H
+#define TTRACE_GCC_CHOICE_H
+
+#include "plugin/selection.h"
+#include "plugin/site_table.h"
+
+#include "plugin/gcc/host.h"
+
+namespace ttrace
+{
+
+selection *the_selection();
+
+struct Choice {
+    selection_kind kind;
+    struct site site; /* unless the kind is SELECTION_NONE */
+};
+
+/* Decides on a definition, lists it and notes it. */
+Choice choose(tree decl, bool trivial);
+
+/* What would be chosen for a function of which only the declaration is known. */
+selection_kind guess_choice(tree decl);
+
+/* The ramp, if the function holds a coroutine's body; otherwise NULL_TREE. */
+tree ramp_of_actor(tree decl);
+
+/* What choose() noted: the kind, and for a sampled function, its site. */
+Choice noted_choice(tree decl);
+
+/* Whether the function calls a scope hook, be it timed or not. */
+void note_scopes(tree decl);
+bool has_scopes(tree decl);
+
+/* Whether any function of this compilation was chosen to be sampled. */
+bool any_sampled();
+
+} // namespace ttrace
+
+#endif

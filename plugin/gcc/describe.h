@@ -1,0 +1,20 @@
+/* Tells the planner of an optimised function. The handles are its blocks, statements and edges. */
+#ifndef TTRACE_GCC_DESCRIBE_H
+#define TTRACE_GCC_DESCRIBE_H
+
+#include "plugin/plan.h"
+
+#include "plugin/gcc/host.h"
+
+namespace ttrace
+{
+
+/* Whether the call becomes a few instructions, or none. */
+bool is_work(gcall *call);
+
+/* The caller destroys the plan. */
+plan *describe_to_planner(function *fun);
+
+} // namespace ttrace
+
+#endif

@@ -1,0 +1,157 @@
+/* Runs before inlining, so that what is timed is counted as the source has it. */
+#include "plugin/gcc/passes.h"
+
+#include "plugin/gcc/choice.h"
+#include "plugin/gcc/module.h"
+#include "plugin/gcc/special_calls.h"
+#include "plugin/gcc/unit.h"
+#include "plugin/gcc/wrap.h"
+
+namespace ttrace
+{
+namespace
+{
+
+/* What a function's body holds. */
+struct Survey {
+    std::set<tree> labels; /* so far */
+    bool loops = false;
+    bool calls = false;
+    bool opens_scopes = false;
+    bool calls_own_body =
+        false; /* that of the constructor or destructor of which it is a variant */
+};
+
+} // namespace
+
+static bool finished;
+
+static bool is_named(tree decl, const char *prefix)
+{
+    return DECL_NAME(decl) &&
+           strncmp(IDENTIFIER_POINTER(DECL_NAME(decl)), prefix, strlen(prefix)) == 0;
+}
+
+static bool is_const_or_pure(tree decl)
+{
+    return TREE_READONLY(decl) || DECL_PURE_P(decl);
+}
+
+/* Otherwise calls of a timed function would be merged or dropped. */
+static void give_side_effects(tree decl)
+{
+    TREE_READONLY(decl) = DECL_PURE_P(decl) = DECL_LOOPING_CONST_OR_PURE_P(decl) = false;
+}
+
+static void survey_call(Survey &survey, gcall *call)
+{
+    tree callee = gimple_call_fndecl(call);
+
+    if (!gimple_call_internal_p(call) && !is_simple_builtin(callee))
+        survey.calls = true;
+    if (!callee)
+        return;
+    if (is_named(callee, TTRACE_SCOPE_PREFIX))
+        survey.opens_scopes = true;
+    if (callee == DECL_ABSTRACT_ORIGIN(current_function_decl))
+        survey.calls_own_body = true;
+    if (is_const_or_pure(callee) && DECL_EXTERNAL(callee) && !fndecl_built_in_p(callee) &&
+        guess_choice(callee) == SELECTION_TIMED)
+        give_side_effects(callee);
+}
+
+static tree survey_statement(gimple_stmt_iterator *at, bool *, walk_stmt_info *walk)
+{
+    Survey &survey = *static_cast<Survey *>(walk->info);
+    gimple *statement = gsi_stmt(*at);
+    auto jumps_to = [&](tree label) { survey.loops |= survey.labels.count(label) != 0; };
+
+    if (gcall *call = dyn_cast<gcall *>(statement)) {
+        survey_call(survey, call);
+    } else if (glabel *label = dyn_cast<glabel *>(statement)) {
+        survey.labels.insert(gimple_label_label(label));
+    } else if (gcond *branch = dyn_cast<gcond *>(statement)) {
+        jumps_to(gimple_cond_true_label(branch));
+        jumps_to(gimple_cond_false_label(branch));
+    } else if (gimple_code(statement) == GIMPLE_GOTO) {
+        jumps_to(gimple_goto_dest(statement));
+    } else if (gimple_code(statement) == GIMPLE_OMP_FOR) {
+        survey.loops = true;
+    }
+    return NULL_TREE;
+}
+
+static Survey survey_body(tree decl)
+{
+    Survey survey;
+    walk_stmt_info walk = {};
+
+    walk.info = &survey;
+    walk_gimple_seq(gimple_body(decl), survey_statement, nullptr, &walk);
+    return survey;
+}
+
+/* Such a variant would count each construction or destruction twice. */
+static bool only_delegates(tree decl, const Survey &survey)
+{
+    return survey.calls_own_body || is_named(decl, "__dt_del ");
+}
+
+/* Inlined into sampled code, a scope would not find its caller's category in the word. */
+static void keep_out_of_line(tree decl)
+{
+    if (selection_has_categories(the_selection()) && !has_attribute(decl, "always_inline") &&
+        !DECL_EXTERNAL(decl))
+        DECL_UNINLINABLE(decl) = DECL_NO_INLINE_WARNING_P(decl) = true;
+}
+
+unsigned early_pass(function *fun)
+{
+    tree decl = fun->decl;
+
+    if (finished || has_attribute(decl, "naked"))
+        return 0;
+
+    Survey survey = survey_body(decl);
+    bool trivial = DECL_DECLARED_INLINE_P(decl) && !survey.loops && !survey.calls;
+    Choice choice = only_delegates(decl, survey) ? Choice() : choose(decl, trivial);
+    tree slot = choice.kind == SELECTION_TIMED ? timed_unit().slot_site(choice.site) : NULL_TREE;
+
+    hook_special_calls(fun);
+    if (!slot && !survey.opens_scopes)
+        return 0;
+    if (ramp_of_actor(decl))
+        wrap_actor(fun, slot);
+    else if (slot)
+        wrap_timed(fun, slot);
+    give_side_effects(decl);
+    keep_out_of_line(decl);
+    note_scopes(decl);
+    return 0;
+}
+
+static tree declare_late_pass_check()
+{
+    static const char message[] = "ttrace: this program has sampled code, which is instrumented "
+                                  "when it is linked; add -fplugin=ttrace.so to the link line";
+    tree check = external_symbol(late_pass_check, function_type(void_type_node, {}));
+
+    add_attribute(check, "error",
+                  build_tree_list(NULL_TREE, build_string(sizeof message, message)));
+    return check;
+}
+
+void finish_early_passes()
+{
+    finished = true;
+    if (in_lto_p || seen_error() || (!module_is_used() && !any_sampled()))
+        return;
+    module_define();
+    timed_unit().close();
+    timed_unit().define_constructor(null_pointer_node, flag_generate_lto && any_sampled()
+                                                           ? declare_late_pass_check()
+                                                           : NULL_TREE);
+    symtab->process_new_functions();
+}
+
+} // namespace ttrace

@@ -1,0 +1,26 @@
+/* Numbers the sampled sites and categories of a compilation, for the planner. */
+#ifndef TTRACE_GCC_SITES_H
+#define TTRACE_GCC_SITES_H
+
+#include "plugin/plan.h"
+
+#include "plugin/gcc/choice.h"
+
+namespace ttrace
+{
+
+struct Numbers {
+    int site = PLAN_NONE; /* both, unless the function is sampled */
+    int category = PLAN_NONE;
+    bool timed = false;
+};
+
+Numbers numbers_of(tree decl);
+site site_numbered(int number);
+
+/* The function of which the block is an inlined call, or NULL_TREE. */
+tree inlined_function(tree block);
+
+} // namespace ttrace
+
+#endif

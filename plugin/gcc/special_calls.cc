@@ -1,0 +1,99 @@
+#include "plugin/calls.h"
+
+#include "plugin/gcc/special_calls.h"
+
+#include "plugin/gcc/module.h"
+
+namespace ttrace
+{
+
+static const call_hooks *hooks_for(gcall *call)
+{
+    tree callee = gimple_call_fndecl(call);
+
+    if (gimple_call_internal_p(call) || gimple_call_must_tail_p(call))
+        return nullptr;
+    if (const call_hooks *hooks = callee ? calls_find(symbol_of(callee)) : nullptr)
+        return hooks;
+    if (gimple_call_builtin_p(call, BUILT_IN_LONGJMP))
+        return calls_of_kind(TTRACE_CALL_JUMP);
+    if (gimple_call_builtin_p(call, BUILT_IN_SETJMP) ||
+        (gimple_call_flags(call) & ECF_RETURNS_TWICE))
+        return calls_of_kind(TTRACE_CALL_SETJMP);
+    return nullptr;
+}
+
+/* The load is volatile so that it stays where it is: the late pass makes the word whole there. */
+static tree call_hook(size_t offset, const call_hooks &hooks, tree position)
+{
+    tree field = module_hook(offset, void_type_node, {uint32_type_node, ptr_type_node});
+    tree hook = local_variable(TREE_TYPE(field));
+
+    TREE_THIS_VOLATILE(field) = TREE_SIDE_EFFECTS(field) = true;
+    return sequence({
+        assign(hook, field),
+        when(is_set(hook), call(hook, {size_int(hooks.call), position})),
+    });
+}
+
+/* Only libc's jmp_buf means something to the runtime. */
+static tree jump_buffer(gcall *call)
+{
+    tree buffer = gimple_call_num_args(call) > 0 ? gimple_call_arg(call, 0) : NULL_TREE;
+    bool is_libcs = buffer && POINTER_TYPE_P(TREE_TYPE(buffer)) &&
+                    !gimple_call_builtin_p(call, BUILT_IN_LONGJMP);
+
+    return is_libcs ? buffer : null_pointer_node;
+}
+
+/* Its variables are declared in place, which makes them private in an OpenMP region. */
+static gbind *hooked(gcall *original, const call_hooks &hooks)
+{
+    location_t location = gimple_location(original);
+    gimple_seq body = nullptr;
+    tree position = NULL_TREE;
+    tree argument = hooks.call == TTRACE_CALL_JUMP ? jump_buffer(original) : null_pointer_node;
+
+    if (hooks.before && hooks.after) {
+        tree type =
+            build_array_type_nelts(uint64_type_node, sizeof(ttrace_position) / sizeof(uint64_t));
+
+        position = create_tmp_var_raw(type, "ttrace_position");
+        DECL_CONTEXT(position) = current_function_decl;
+        DECL_SEEN_IN_BIND_EXPR_P(position) = true;
+        argument = address_of(position);
+        gimple_seq_add_stmt(&body, gimple_build_assign(position, build_constructor(type, nullptr)));
+    }
+
+    auto add_hook = [&](size_t offset) {
+        gimple_seq_add_stmt(
+            &body, gimplified(location, [&] { return call_hook(offset, hooks, argument); }));
+    };
+    if (hooks.before)
+        add_hook(TTRACE_FIELD(before));
+    gimple_seq_add_stmt(&body, original);
+    if (hooks.after)
+        add_hook(TTRACE_FIELD(after));
+    return gimple_build_bind(position, body, NULL_TREE);
+}
+
+static tree visit(gimple_stmt_iterator *at, bool *handled, walk_stmt_info *)
+{
+    gcall *call = dyn_cast<gcall *>(gsi_stmt(*at));
+
+    if (const call_hooks *hooks = call ? hooks_for(call) : nullptr) {
+        gsi_replace(at, gimple_build_nop(), false);
+        gsi_insert_before(at, hooked(call, *hooks), GSI_SAME_STMT);
+        *handled = true;
+    }
+    return NULL_TREE;
+}
+
+void hook_special_calls(function *fun)
+{
+    walk_stmt_info walk = {};
+
+    walk_gimple_seq(gimple_body(fun->decl), visit, nullptr, &walk);
+}
+
+} // namespace ttrace

@@ -1,0 +1,89 @@
+/* Short ways to build the declarations and expressions that the back end emits. */
+#ifndef TTRACE_GCC_TREES_H
+#define TTRACE_GCC_TREES_H
+
+#include "plugin/gcc/host.h"
+
+namespace ttrace
+{
+
+using Trees = std::initializer_list<tree>;
+
+/* Keeps a tree that only the plugin refers to from the garbage collector. */
+tree keep(tree node);
+extern const ggc_root_tab kept_trees[];
+
+/* ---- Declarations ---- */
+
+const char *symbol_of(tree decl);
+bool has_attribute(tree decl, const char *name);
+void add_attribute(tree decl, const char *name, tree arguments = NULL_TREE);
+tree function_type(tree result, Trees parameters);
+tree record_type(const char *name, Trees field_types);
+
+/* A variable of the current function. */
+tree local_variable(tree type);
+
+/* A variable or function of this object file. It is defined by one of the two below. */
+tree local_symbol(const char *name, tree type);
+
+/* Makes it one that every object file of the module may define, and no other module sees. Link-time
+ * optimisation leaves its name alone, since references to it may come later. */
+void share_in_module(tree decl);
+
+tree external_symbol(const char *name, tree type);
+
+/* `initial` may be NULL_TREE, for zeros. */
+void define_variable(tree variable, tree initial);
+
+/* `body` is given the parameters. The function is never traced or instrumented. */
+template <typename Body>
+void define_function(tree decl, Body body);
+
+/* ---- Expressions ---- */
+
+tree address_of(tree object);
+tree text_literal(const char *text);
+
+/* The `type` that lies `offset` bytes into a variable. */
+tree part_of(tree variable, size_t offset, tree type);
+
+/* The fields that are left out are zeros. */
+tree record_value(tree type, Trees values);
+
+/* `callee` is a function or a pointer to one. The call does not throw. */
+tree call(tree callee, Trees arguments = {});
+
+tree assign(tree target, tree value);
+tree is_zero(tree value);
+tree is_set(tree value);
+tree when(tree condition, tree then, tree otherwise = NULL_TREE);
+tree sequence(Trees statements);
+
+/* Before the CFG is built: the statement in GIMPLE, with its variables declared inside. */
+template <typename Build>
+gbind *gimplified(location_t location, Build build);
+
+/* ---- The templates' bodies ---- */
+
+std::vector<tree> begin_function(tree decl);
+void end_function(tree decl, gbind *body);
+gbind *end_gimplifying(location_t location, tree statement);
+
+template <typename Build>
+gbind *gimplified(location_t location, Build build)
+{
+    push_gimplify_context();
+    return end_gimplifying(location, build());
+}
+
+template <typename Body>
+void define_function(tree decl, Body body)
+{
+    std::vector<tree> parameters = begin_function(decl);
+    end_function(decl, gimplified(UNKNOWN_LOCATION, [&] { return body(parameters); }));
+}
+
+} // namespace ttrace
+
+#endif
