@@ -27,7 +27,14 @@ target_link_libraries(ttrace_command PRIVATE ttrace_cli)
 install(TARGETS ttrace_command DESTINATION bin)
 
 install(FILES completion/ttrace.bash DESTINATION share/bash-completion/completions RENAME ttrace)
-install(FILES completion/_ttrace DESTINATION share/zsh/site-functions)
+# Debian's zsh looks in one folder under /usr, and in another under /usr/local.
+install(CODE "set(zsh_source \"${CMAKE_CURRENT_SOURCE_DIR}/completion/_ttrace\")" CODE [[
+  set(zsh_folder site-functions)
+  if(CMAKE_INSTALL_PREFIX STREQUAL "/usr")
+    set(zsh_folder vendor-completions)
+  endif()
+  file(INSTALL "${zsh_source}" DESTINATION "${CMAKE_INSTALL_PREFIX}/share/zsh/${zsh_folder}")
+]])
 
 find_program(TTRACE_SCDOC scdoc)
 if(TTRACE_SCDOC)

@@ -158,18 +158,26 @@ struct comparison compare(struct ledger *ledger)
     return comparison;
 }
 
-static bool exceeds(const struct change *change, const struct comparison *comparison,
-                    double percent)
+static const struct change *find_growth(const struct comparison *comparison, double percent,
+                                        bool is_noise)
 {
-    return change->verdict != VERDICT_NOISE &&
-           100 * change_ns(change) > percent * (double)comparison->whole.ns[SIDE_BASE];
+    for (size_t i = 0; i <= comparison->count; i++) {
+        const struct change *change =
+            i < comparison->count ? &comparison->changes[i] : &comparison->whole;
+
+        if ((change->verdict == VERDICT_NOISE) == is_noise &&
+            100 * change_ns(change) > percent * (double)comparison->whole.ns[SIDE_BASE])
+            return change;
+    }
+    return NULL;
 }
 
 const struct change *comparison_culprit(const struct comparison *comparison, double percent)
 {
-    for (size_t i = 0; i < comparison->count; i++) {
-        if (exceeds(&comparison->changes[i], comparison, percent))
-            return &comparison->changes[i];
-    }
-    return exceeds(&comparison->whole, comparison, percent) ? &comparison->whole : NULL;
+    return find_growth(comparison, percent, false);
+}
+
+const struct change *comparison_suspect(const struct comparison *comparison, double percent)
+{
+    return find_growth(comparison, percent, true);
 }

@@ -36,4 +36,7 @@ static inline double change_ns(const struct change *change)
  * time and is not known to be noise. Otherwise NULL. */
 const struct change *comparison_culprit(const struct comparison *comparison, double percent);
 
+/* The same, among the changes that could be noise. */
+const struct change *comparison_suspect(const struct comparison *comparison, double percent);
+
 #endif

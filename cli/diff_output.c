@@ -45,10 +45,15 @@ static const char *growth_phrase(const struct change *change, const struct compa
 static const char *gate_sentence(const struct comparison *comparison, const struct gate *gate)
 {
     const struct change *culprit = comparison_culprit(comparison, gate->percent);
+    const struct change *suspect = comparison_suspect(comparison, gate->percent);
 
     if (culprit)
         return name_printf("The %g%% gate failed: %s.", gate->percent,
                            growth_phrase(culprit, comparison));
+    if (suspect)
+        return name_printf("The %g%% gate passed: %s, but the runs vary so much that this could be "
+                           "noise. More runs would tell.",
+                           gate->percent, growth_phrase(suspect, comparison));
     return name_printf("The %g%% gate passed.", gate->percent);
 }
 

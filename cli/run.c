@@ -11,6 +11,7 @@
 #include <err.h>
 #include <errno.h>
 #include <fts.h>
+#include <limits.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -115,14 +116,26 @@ static const char *prepare_folder(const char *folder)
 }
 
 /* The path is absolute, since the program may change its folder before it starts another. */
+static void set_output(const char *folder)
+{
+    char path[PATH_MAX], pattern[2 * PATH_MAX], *end = pattern;
+
+    if (!realpath(folder, path))
+        err(STATUS_ERROR, "%s", text_escape(folder));
+    for (const char *at = path; *at; at++) {
+        if (*at == '%')
+            *end++ = '%';
+        *end++ = *at;
+    }
+    memcpy(end, "/", sizeof "/");
+    if (setenv("TTRACE_OUTPUT", pattern, 1) != 0)
+        out_of_memory();
+}
+
 static struct child_end run_into(const char *folder, char **program)
 {
     make_folder(folder);
-
-    char *path = realpath(folder, NULL);
-    if (!path || setenv("TTRACE_OUTPUT", name_printf("%s/", path), 1) != 0)
-        err(STATUS_ERROR, "%s", text_escape(folder));
-    free(path);
+    set_output(folder);
     return child_run(program);
 }
 

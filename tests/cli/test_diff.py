@@ -69,6 +69,11 @@ class Diff(made_up.TestCase):
         sides = self.single([timed("a", 50), timed("b", 50)], [timed("a", 60), timed("b", 40)])
         self.assertTrue(self.json("diff", "--fail-above", "5%", *sides, status=1)["gate"]["failed"])
 
+    def test_growth_within_noise_passes_but_is_named(self):
+        runs = {"base": (100, 200, 150), "new": (130, 240, 170)}
+        sides = [self.repeated(side, [[timed("f", ms)] for ms in times]) for side, times in runs.items()]
+        self.assertIn("gate passed: f grew by 30.0 ms", self.ttrace("diff", "--fail-above", "5%", *sides).stdout)
+
     def test_the_gate_refuses_an_incomplete_trace(self):
         sides = self.trace(timed("f", 1)), self.trace(timed("f", 1), complete=False, path="died.json")
         self.assert_refused(["diff", "--fail-above", "5%", *sides], "died.json", "incomplete")

@@ -25,6 +25,10 @@ class Programs(made_up.TestCase):
         self.assertEqual(calls("detail"), {"handle: GET /users": 5, "handle: GET /orders": 5, "(none)": None})
         self.assertEqual(column(self.json("callers", "write_log", "out"), "calls"), {"database": 10, "(none)": 3})
 
+    def test_a_percent_sign_in_the_folder_is_no_placeholder(self):
+        self.ttrace("run", "-o", "100%p", self.build("passes.c"), "gvn=0")
+        self.assertEqual(column(self.json("report", "100%p"), "calls"), {"gvn": 100})
+
     def test_passes_with_run_time_names(self):
         program = self.build("passes.c", "include lookup")
         self.ttrace("run", "-o", "base", program, "inline=3", "gvn=1")
