@@ -1,0 +1,155 @@
+#include "api.h"
+
+#include "clock.h"
+#include "names.h"
+#include "scope.h"
+#include "text.h"
+#include "timeline.h"
+#include "trace_file.h"
+#include "tree.h"
+
+#include <errno.h>
+#include <stdarg.h>
+#include <stdio.h>
+
+static struct site_text describe(enum profile_site_kind kind, const char *category,
+                                 const char *name, const char *file, int line)
+{
+    return (struct site_text){
+        .kind = kind,
+        .line = (uint32_t)line,
+        .name = name && *name ? name : "(unnamed)",
+        .symbol = "",
+        .file = file,
+        .category = category ? category : "",
+    };
+}
+
+static uint32_t literal_site(const char *category, const char *name, const char *file, int line)
+{
+    struct site_text text = describe(PROFILE_SITE_BLOCK, category, name, file, line);
+    struct hold hold;
+
+    if (!lock_enter(&hold))
+        return 0;
+    uint32_t site = names_add_site(&text);
+    lock_leave(&hold);
+    return site;
+}
+
+static uint32_t dynamic_site(const char *category, const char *name, const char *file, int line)
+{
+    struct site_text text = describe(PROFILE_SITE_BLOCK, category, name, file, line);
+    return names_dynamic_site(&text);
+}
+
+static int wants_detail(void)
+{
+    struct profiler *profiler = clock_is_paused() ? NULL : profiler_get();
+    return profiler != NULL;
+}
+
+__attribute__((format(printf, 1, 2))) static void detail(const char *format, ...)
+{
+    char text[NAMES_MAX_TEXT + 2]; /* a byte more than is kept, so that a cut shows */
+    int error = errno;
+    va_list arguments;
+
+    va_start(arguments, format);
+    int length = vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    errno = error;
+
+    struct profiler *profiler = profiler_get();
+    if (profiler && length > 0 && profiler_top(profiler)->below)
+        scope_set_detail(profiler, names_detail(text));
+}
+
+static void thread_name(const char *name)
+{
+    struct profiler *profiler = profiler_get();
+
+    if (!profiler)
+        return;
+    profiler->named = name && *name;
+    if (profiler->named)
+        text_fill(profiler->thread->name, sizeof profiler->thread->name, name);
+}
+
+static ttrace_span span_begin(const char *name)
+{
+    struct site_text text = describe(PROFILE_SITE_SPAN, NULL, name, "", 0);
+    uint64_t counted = !clock_is_paused();
+    uint32_t site = names_dynamic_site(&text);
+
+    return (ttrace_span){{clock_now(), counted << 32 | site}};
+}
+
+static void span_end(ttrace_span span)
+{
+    uint64_t start = span.opaque[0], now = clock_now(), calls = span.opaque[1] >> 32 & 1;
+    uint32_t site = (uint32_t)span.opaque[1];
+    struct profiler *profiler = names_is_site(site) ? profiler_get() : NULL;
+    if (!profiler)
+        return;
+
+    uint64_t ticks = now > start ? now - start : 0;
+    recording_ref ref = tree_child(profiler, profiler->root, RECORDING_SPAN, site, 0, TREE_SITE);
+    if (!ref) {
+        profiler_count_loss(profiler, PROFILE_LOST_SCOPES);
+        return;
+    }
+    struct recording_node *node = store_at(ref);
+    scope_add(&node->calls, calls);
+    scope_add(&node->ticks, ticks);
+    profiler->thread->last = scope_time(profiler);
+    timeline_add(profiler, ref, start, ticks, 0);
+}
+
+static void pause_all(void)
+{
+    struct hold hold;
+
+    if (!lock_enter(&hold))
+        return;
+    if (!clock_is_paused())
+        clock_pause();
+    lock_leave(&hold);
+}
+
+static void resume_all(void)
+{
+    struct hold hold;
+
+    if (!lock_enter(&hold))
+        return;
+    if (clock_is_paused()) {
+        uint64_t at = clock_now();
+        store_open();
+        timeline_add_pause(at, clock_resume());
+    }
+    lock_leave(&hold);
+}
+
+static int write_trace(const char *path)
+{
+    int error = path && *path ? trace_file_write(path) : ENOENT;
+
+    if (error)
+        errno = error;
+    return error ? -1 : 0;
+}
+
+const struct ttrace_api api = {
+    .size = sizeof api,
+    .site = literal_site,
+    .dynamic_site = dynamic_site,
+    .wants_detail = wants_detail,
+    .detail = detail,
+    .thread_name = thread_name,
+    .span_begin = span_begin,
+    .span_end = span_end,
+    .pause = pause_all,
+    .resume = resume_all,
+    .write = write_trace,
+};

@@ -1,0 +1,13 @@
+/* The hooks of abi.h around calls that switch stacks or change the process. */
+#ifndef TTRACE_CALLS_H
+#define TTRACE_CALLS_H
+
+#include "common/abi.h"
+
+void calls_before(uint32_t call, struct ttrace_position *position);
+void calls_after(uint32_t call, struct ttrace_position *position);
+
+/* The path that this thread has open, without giving it a profiler. */
+uint32_t calls_current_path(void);
+
+#endif

@@ -1,0 +1,167 @@
+/* All that the runtime exports: the ways in for code built with the plugin, and without. */
+#include "adopt.h"
+#include "api.h"
+#include "calls.h"
+#include "coroutine.h"
+#include "message.h"
+#include "names.h"
+#include "process.h"
+#include "sampler.h"
+#include "scope.h"
+#include "text.h"
+
+#include <dlfcn.h>
+#include <string.h>
+
+#define EXPORT __attribute__((visibility("default")))
+
+/* Libraries start before the program, and so before its word is known. */
+struct early_module {
+    struct ttrace_module *module;
+    struct early_module *next;
+};
+
+static struct early_module *early_modules;
+static bool program_word_known;
+
+static void remember(struct ttrace_module *module)
+{
+    for (const struct early_module *early = early_modules; early; early = early->next)
+        if (early->module == module)
+            return;
+
+    struct early_module *early = arena_take(&lasting_arena, sizeof *early);
+    if (early) {
+        *early = (struct early_module){module, early_modules};
+        __atomic_store_n(&early_modules, early, __ATOMIC_RELEASE);
+    }
+}
+
+/* Outside the lock, since dladdr() takes the loader's. It tells which have been unloaded. */
+static void repoint_early_modules(void)
+{
+    Dl_info info;
+
+    for (const struct early_module *early = early_modules; early; early = early->next)
+        if (dladdr(early->module, &info) && early->module->adopt == adopt_hook)
+            __atomic_store_n(&early->module->word_offset, profiler_word_offset(), __ATOMIC_RELAXED);
+}
+
+/* Hooks come in pairs, and the second is set first: another thread may be in this module already.
+ */
+static void connect_module(struct ttrace_module *module, bool on)
+{
+    adopt_set_up();
+    __atomic_store_n(&module->word_offset, profiler_word_offset(), __ATOMIC_RELEASE);
+    __atomic_store_n(&module->adopt, adopt_hook, __ATOMIC_RELEASE);
+    if (!on)
+        return;
+    module->end = scope_end;
+    module->after = calls_after;
+    module->coroutine_leave = coroutine_leave;
+    __atomic_store_n(&module->begin, scope_begin, __ATOMIC_RELEASE);
+    __atomic_store_n(&module->before, calls_before, __ATOMIC_RELEASE);
+    __atomic_store_n(&module->coroutine_enter, coroutine_enter, __ATOMIC_RELEASE);
+    __atomic_store_n(&module->api, &api, __ATOMIC_RELEASE);
+}
+
+static const char *next_string(const char **cursor)
+{
+    const char *string = *cursor;
+
+    *cursor += strlen(string) + 1;
+    return string;
+}
+
+/* Reads one entry of a unit's table. `text` holds the one before. */
+static void read_site(const char **cursor, struct site_text *text)
+{
+    const char *head = next_string(cursor);
+    uint64_t line;
+
+    text->kind = *head++ == TTRACE_SITE_SAMPLED ? PROFILE_SITE_SAMPLED : PROFILE_SITE_TIMED;
+    text->line = text_read_number(&head, &line) ? (uint32_t)line : 0;
+    text->name = next_string(cursor);
+    text->symbol = next_string(cursor);
+    if (**cursor)
+        text->file = *cursor;
+    next_string(cursor);
+    text->category = next_string(cursor);
+}
+
+static void fill_slots(const struct ttrace_unit *unit, bool recording)
+{
+    struct site_text text = {.file = ""};
+    struct ttrace_slot *slot = unit->slots;
+    bool samples = false;
+
+    for (const char *cursor = unit->sites; cursor && *cursor; slot++) {
+        read_site(&cursor, &text);
+
+        bool sampled = text.kind == PROFILE_SITE_SAMPLED;
+        uint32_t site = recording ? names_add_site(&text) : 0;
+        slot->category = site ? names_category_of(site) : 0;
+        __atomic_store_n(&slot->site, !site && sampled ? TTRACE_SITE_IDLE : site, __ATOMIC_RELEASE);
+        samples |= sampled && site;
+    }
+    if (samples)
+        sampler_want();
+}
+
+static void refuse(uint32_t abi)
+{
+    static bool said;
+    char bytes[16];
+    struct text number = TEXT_IN(bytes);
+
+    text_add_number(&number, abi);
+    if (!said)
+        MESSAGE("code built for ABI ", number.bytes,
+                " runs untraced: this runtime, " TTRACE_VERSION,
+                ", knows only ABI 1; install a newer ttrace");
+    said = true;
+}
+
+_Static_assert(TTRACE_ABI == 1, "refuse() names the ABI");
+
+EXPORT void ttrace_enroll(const struct ttrace_unit *unit, struct ttrace_word *program_word)
+{
+    bool on = process_start(), moved = false;
+    struct hold hold;
+
+    if (!lock_enter(&hold))
+        return;
+    if (unit->abi != TTRACE_ABI || unit->size < sizeof *unit) {
+        refuse(unit->abi);
+    } else {
+        moved = program_word && !program_word_known;
+        if (moved)
+            profiler_move_words(program_word);
+        program_word_known |= moved;
+        if (!program_word_known)
+            remember(unit->module);
+        connect_module(unit->module, on);
+        fill_slots(unit, on && !store_error());
+    }
+    lock_leave(&hold);
+    if (moved)
+        repoint_early_modules();
+}
+
+EXPORT const struct ttrace_module *ttrace_linked_module(void)
+{
+    static struct ttrace_module module;
+
+    if (!__atomic_load_n(&module.searched, __ATOMIC_ACQUIRE)) {
+        if (process_start())
+            connect_module(&module, true);
+        __atomic_store_n(&module.searched, 1, __ATOMIC_RELEASE);
+    }
+    return &module;
+}
+
+/* The anchor of abi.h. It answers as every release of glibc does. */
+EXPORT __attribute__((weak)) const char *gnu_get_libc_release(void)
+{
+    return "stable";
+}

@@ -1,0 +1,192 @@
+#include "names.h"
+
+#include "lock.h"
+#include "message.h"
+#include "pool.h"
+#include "store.h"
+#include "text.h"
+
+#include <string.h>
+
+enum {
+    MAX_CATEGORIES = 65000, /* the word has 16 bits for one */
+    MAX_DYNAMIC_SITES = 1 << 16,
+    MAX_DETAILS = 1 << 17,
+    MAX_DETAIL_BYTES = 16 << 20,
+};
+
+struct site {
+    uint32_t kind, line;
+    uint32_t name, symbol, file, category;
+};
+
+static struct pool texts, categories, details, sites;
+static uint32_t dynamic_sites, detail_bytes;
+
+/* Finds or adds each of a site's strings, and remembers whether one was missing. */
+struct lookup {
+    bool add, missed;
+    size_t limit;
+};
+
+static uint32_t look_up(struct lookup *lookup, struct pool *pool, const char *text)
+{
+    size_t length = text_fit(text, lookup->limit);
+    if (!length)
+        return 0;
+
+    bool add = lookup->add && (pool != &categories || pool->count < MAX_CATEGORIES);
+    uint32_t id = add ? pool_add(pool, text, length) : pool_find(pool, text, length);
+    lookup->missed |= !id;
+    return id;
+}
+
+static uint32_t look_up_site(const struct site_text *text, bool add, size_t limit)
+{
+    struct lookup lookup = {.add = add, .limit = limit};
+    struct site site = {.kind = text->kind, .line = text->line};
+
+    site.name = look_up(&lookup, &texts, text->name);
+    site.symbol = look_up(&lookup, &texts, text->symbol);
+    site.file = look_up(&lookup, &texts, text->file);
+    site.category = look_up(&lookup, &categories, text->category);
+    if (lookup.missed)
+        return 0;
+    return add ? pool_add(&sites, &site, sizeof site) : pool_find(&sites, &site, sizeof site);
+}
+
+uint32_t names_add_site(const struct site_text *text)
+{
+    uint32_t site = look_up_site(text, true, RECORDING_MAX_TEXT);
+
+    if (!site)
+        store_count_loss(PROFILE_LOST_NAMES, 1);
+    return site;
+}
+
+static uint32_t find_or_add_site(const struct site_text *text, bool capped)
+{
+    uint32_t site = look_up_site(text, false, NAMES_MAX_TEXT);
+    struct hold hold;
+
+    if (site || (capped && dynamic_sites >= MAX_DYNAMIC_SITES) || !lock_enter(&hold))
+        return site;
+    site = look_up_site(text, true, NAMES_MAX_TEXT);
+    if (++dynamic_sites > MAX_DYNAMIC_SITES)
+        message_cap(PROFILE_LOST_NAMES,
+                    "too many names made at run time; new ones count as '(other names)'");
+    lock_leave(&hold);
+    return site;
+}
+
+uint32_t names_dynamic_site(const struct site_text *text)
+{
+    uint32_t site = find_or_add_site(text, true);
+    if (site)
+        return site;
+
+    struct site_text other = *text;
+    other.name = "(other names)";
+    if (!pool_find(&categories, text->category, text_fit(text->category, NAMES_MAX_TEXT)))
+        other.category = "";
+    store_count_loss(PROFILE_LOST_NAMES, 1);
+    return find_or_add_site(&other, false);
+}
+
+uint32_t names_detail(const char *text)
+{
+    static bool full;
+    size_t length = text_fit(text, NAMES_MAX_TEXT);
+    uint32_t detail = pool_find(&details, text, length);
+    struct hold hold;
+
+    if (!detail && !full && lock_enter(&hold)) {
+        full = details.count >= MAX_DETAILS || detail_bytes >= MAX_DETAIL_BYTES;
+        if (full)
+            message_cap(PROFILE_LOST_DETAILS, "too many different details; new ones are dropped");
+        else
+            detail = pool_add(&details, text, length);
+        detail_bytes += (uint32_t)length;
+        lock_leave(&hold);
+    }
+    if (!detail || text[length])
+        store_count_loss(PROFILE_LOST_DETAILS, 1);
+    return detail;
+}
+
+bool names_is_site(uint32_t site)
+{
+    return pool_has(&sites, site);
+}
+
+static const struct site *site_of(uint32_t site)
+{
+    return (const struct site *)pool_item(&sites, site)->bytes;
+}
+
+uint32_t names_category_of(uint32_t site)
+{
+    return site_of(site)->category;
+}
+
+static recording_ref remember(struct pool_item *item, const void *record)
+{
+    item->ref = store_ref(record);
+    item->generation = store.generation;
+    return item->ref;
+}
+
+static recording_ref text_record(const struct pool *pool, uint32_t id, bool *ok)
+{
+    if (!pool_has(pool, id))
+        return 0;
+
+    struct pool_item *item = pool_item(pool, id);
+    if (item->generation == store.generation)
+        return item->ref;
+
+    struct recording_text *record = store_take(sizeof *record + item->size);
+    if (!record) {
+        *ok = false;
+        return 0;
+    }
+    record->index = store.header->text_count++;
+    record->length = item->size;
+    memcpy(record->bytes, item->bytes, item->size);
+    return remember(item, record);
+}
+
+recording_ref names_category_record(uint32_t category, bool *ok)
+{
+    return text_record(&categories, category, ok);
+}
+
+recording_ref names_detail_record(uint32_t detail, bool *ok)
+{
+    return text_record(&details, detail, ok);
+}
+
+recording_ref names_site_record(uint32_t id, bool *ok)
+{
+    struct pool_item *item = pool_item(&sites, id);
+    if (item->generation == store.generation)
+        return item->ref;
+
+    const struct site *site = site_of(id);
+    struct recording_site copy = {
+        .kind = site->kind,
+        .line = site->line,
+        .name = text_record(&texts, site->name, ok),
+        .symbol = text_record(&texts, site->symbol, ok),
+        .file = text_record(&texts, site->file, ok),
+        .category = names_category_record(site->category, ok),
+    };
+    struct recording_site *record = *ok ? store_take(sizeof *record) : NULL;
+    if (!record) {
+        *ok = false;
+        return 0;
+    }
+    copy.index = store.header->site_count++;
+    *record = copy;
+    return remember(item, record);
+}

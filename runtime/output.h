@@ -1,0 +1,21 @@
+/* Chooses this image's file names, as TTRACE_OUTPUT asks, so that no process takes another's. */
+#ifndef TTRACE_OUTPUT_H
+#define TTRACE_OUTPUT_H
+
+#include <limits.h>
+
+/* Absolute, so that they outlast a chdir(). */
+struct output {
+    char trace[PATH_MAX], recording[PATH_MAX];
+};
+
+extern struct output output;
+
+/* Notes the working folder. Once, at the runtime's start. */
+void output_set_up(void);
+
+/* Fills in the paths and creates the recording, empty and locked. Returns its descriptor, or a
+ * negative errno value. Needs the lock. */
+int output_claim(void);
+
+#endif

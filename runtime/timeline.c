@@ -1,0 +1,175 @@
+#include "timeline.h"
+
+#include "clock.h"
+#include "message.h"
+#include "settings.h"
+
+enum { CHUNK_SIZE = 1024, LONG_SCOPE_NS = 500000, MAX_PAUSES = 1 << 20 };
+
+_Static_assert(sizeof(struct recording_chunk) <= CHUNK_SIZE, "a chunk must fit");
+
+uint64_t timeline_threshold = UINT64_MAX;
+static uint64_t granularity = UINT64_MAX, long_scope = UINT64_MAX;
+
+static struct timeline {
+    uint64_t bytes;
+    recording_ref spare;
+    uint32_t pause_count;
+} timeline;
+
+void timeline_start(void)
+{
+    granularity = clock_ticks(settings.granularity_ns);
+    long_scope = clock_ticks(LONG_SCOPE_NS);
+    timeline_threshold = granularity < long_scope ? granularity : long_scope;
+}
+
+static void drop_lowest_class(void)
+{
+    struct recording_header *header = store.header;
+    recording_ref ref = header->classes[header->lowest_class];
+
+    header->classes[header->lowest_class] = 0;
+    __atomic_store_n(&header->lowest_class, header->lowest_class + 1, __ATOMIC_RELEASE);
+    while (ref) {
+        struct recording_chunk *chunk = store_at(ref);
+
+        store_count_loss(PROFILE_LOST_TIMELINE, chunk->count);
+        ref = chunk->previous;
+        chunk->count = 0;
+        chunk->previous = timeline.spare;
+        timeline.spare = store_ref(chunk);
+    }
+    message_cap(PROFILE_LOST_TIMELINE,
+                "the timeline has reached TTRACE_BUFFER; its shortest events "
+                "are dropped, and still count in every total");
+}
+
+/* NULL if there is no room, or if making room has dropped this very class. */
+static struct recording_chunk *new_chunk(uint32_t size_class)
+{
+    struct recording_chunk *chunk;
+
+    if (!timeline.spare && timeline.bytes + CHUNK_SIZE <= store.timeline_bytes) {
+        chunk = store_take(CHUNK_SIZE);
+        timeline.bytes += chunk ? CHUNK_SIZE : 0;
+        return chunk;
+    }
+    while (!timeline.spare && store.header->lowest_class <= size_class)
+        drop_lowest_class();
+    if (store.header->lowest_class > size_class)
+        return NULL;
+    chunk = store_at(timeline.spare);
+    timeline.spare = chunk->previous;
+    return chunk;
+}
+
+static bool append(struct recording_chunk *chunk, const struct recording_event *event)
+{
+    uint32_t count = chunk ? chunk->count : RECORDING_CHUNK_EVENTS;
+
+    if (count == RECORDING_CHUNK_EVENTS)
+        return false;
+    chunk->events[count] = *event;
+    __atomic_store_n(&chunk->count, count + 1, __ATOMIC_RELEASE);
+    return true;
+}
+
+static void file_event(struct profiler *profiler, const struct recording_event *event)
+{
+    uint32_t size_class = recording_class(event->ticks);
+    recording_ref *head = &store.header->classes[size_class];
+
+    if (append(*head ? store_at(*head) : NULL, event))
+        return;
+
+    struct recording_chunk *chunk =
+        size_class < store.header->lowest_class ? NULL : new_chunk(size_class);
+    if (!chunk) {
+        profiler_count_loss(profiler, PROFILE_LOST_TIMELINE);
+        return;
+    }
+    chunk->previous = *head;
+    append(chunk, event);
+    store_publish(head, chunk);
+}
+
+static void empty_inbox(struct profiler *profiler)
+{
+    struct recording_chunk *inbox = profiler->inbox;
+
+    if (!inbox && store.timeline_bytes >= CHUNK_SIZE && (inbox = store_take(CHUNK_SIZE))) {
+        inbox->previous = store.header->inboxes;
+        store_publish(&store.header->inboxes, inbox);
+        profiler->inbox = inbox;
+    }
+    /* An event is filed before it leaves the inbox: after a kill it may be in both, not in none. */
+    while (inbox && inbox->count) {
+        file_event(profiler, &inbox->events[inbox->count - 1]);
+        __atomic_store_n(&inbox->count, inbox->count - 1, __ATOMIC_RELEASE);
+    }
+}
+
+/* A signal handler that finds the inbox in use goes past it. */
+static bool post(struct profiler *profiler, const struct recording_event *event)
+{
+    if (profiler->inbox_busy)
+        return false;
+    profiler->inbox_busy = true;
+    __atomic_signal_fence(__ATOMIC_SEQ_CST);
+
+    bool posted = append(profiler->inbox, event);
+    __atomic_signal_fence(__ATOMIC_SEQ_CST);
+    profiler->inbox_busy = false;
+    return posted;
+}
+
+void timeline_add(struct profiler *profiler, recording_ref node, uint64_t start, uint64_t ticks,
+                  uint64_t self)
+{
+    struct recording_event event = {start, ticks, self, node, profiler->tid};
+    struct hold hold;
+
+    if (!profiler->thread)
+        return; /* a signal handler has forked, and this is the child */
+    if (ticks >= long_scope)
+        __atomic_add_fetch(&profiler->thread->long_ends, 1, __ATOMIC_RELEASE);
+    /* A scope that lies wholly within a pause has no length, and is in no figure. */
+    if (ticks < granularity || (!ticks && clock_is_paused()))
+        return;
+    if (recording_class(ticks) < __atomic_load_n(&store.header->lowest_class, __ATOMIC_RELAXED)) {
+        profiler_count_loss(profiler, PROFILE_LOST_TIMELINE);
+        return;
+    }
+    if (!clock_wants_calibration(start + ticks) && post(profiler, &event))
+        return;
+    if (!profiler_lock(profiler, &hold)) {
+        store_count_loss(PROFILE_LOST_TIMELINE, 1);
+        return;
+    }
+    clock_calibrate();
+    if (!profiler->inbox_busy)
+        empty_inbox(profiler);
+    file_event(profiler, &event);
+    profiler_unlock(profiler, &hold);
+}
+
+/* Past the cap on pauses, the timeline leaves them out as the totals do. */
+void timeline_add_pause(uint64_t at, uint64_t ticks)
+{
+    struct recording_pause *pause =
+        timeline.pause_count < MAX_PAUSES ? store_take(sizeof *pause) : NULL;
+    if (!pause)
+        return;
+
+    *pause = (struct recording_pause){at, ticks, store.header->pauses};
+    if (pause->previous)
+        pause->ticks += ((struct recording_pause *)store_at(pause->previous))->ticks;
+    store_publish(&store.header->pauses, pause);
+    timeline.pause_count++;
+}
+
+void timeline_forget(void)
+{
+    timeline = (struct timeline){0};
+}
