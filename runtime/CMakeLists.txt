@@ -1,6 +1,6 @@
 file(GLOB own_sources CONFIGURE_DEPENDS *.c)
-file(GLOB shared_sources CONFIGURE_DEPENDS ../common/*.c)
-list(FILTER shared_sources EXCLUDE REGEX "/(filter[^/]*|memory_heap)\\.c$")
+file(GLOB shared_sources CONFIGURE_DEPENDS ../common/array.c ../common/hash_index.c
+     ../common/profile.c ../common/record*.c ../common/trace_*.c)
 
 # The runtime runs in signal handlers, in the program's allocator and on a thread without
 # thread-local storage, whatever flags the project around it builds with.
