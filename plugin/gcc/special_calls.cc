@@ -82,8 +82,8 @@ static tree visit(gimple_stmt_iterator *at, bool *handled, walk_stmt_info *)
     gcall *call = dyn_cast<gcall *>(gsi_stmt(*at));
 
     if (const call_hooks *hooks = call ? hooks_for(call) : nullptr) {
-        gsi_replace(at, gimple_build_nop(), false);
-        gsi_insert_before(at, hooked(call, *hooks), GSI_SAME_STMT);
+        gsi_replace(at, gimple_build_nop(), false); /* frees the call to be moved */
+        gsi_replace(at, hooked(call, *hooks), false);
         *handled = true;
     }
     return NULL_TREE;

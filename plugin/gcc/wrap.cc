@@ -66,8 +66,7 @@ private:
         gimple *jump = gimple_build_goto(label);
 
         gimple_set_location(jump, gimple_location(gsi_stmt(*at)));
-        gsi_insert_before(at, jump, GSI_SAME_STMT);
-        gsi_replace(at, gimple_build_nop(), false);
+        gsi_replace(at, jump, false);
     }
 
     void redirect_return(gimple_stmt_iterator *at, greturn *statement)
