@@ -57,8 +57,8 @@ const char *selection_filter_path(const struct selection *selection);
 /* A made-up file name that changes with the filter's text, or NULL if there is no filter.
  *
  * Compiler caches know nothing of the filter: ccache goes by the preprocessor's output, and by the
- * files that its line markers name. So under -E a back end enters and leaves the filter's path and
- * this name, as if they were empty headers. */
+ * files that its line markers name. So under -E a back end prints one marker with the filter's
+ * path, and one with this name. */
 const char *selection_filter_stamp(const struct selection *selection);
 
 /* Whether any function can be sampled: the filter has a `category` rule. */

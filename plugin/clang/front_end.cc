@@ -294,8 +294,8 @@ void addFilterToDependencies(CompilerInstance &compiler)
     if (!filter || !compiler.hasPreprocessor())
         return;
     if (PPCallbacks *listeners = compiler.getPreprocessor().getPPCallbacks())
-        listeners->HasInclude({}, filter, false, compiler.getFileManager().getOptionalFileRef(filter),
-                              SrcMgr::C_User);
+        listeners->HasInclude({}, filter, false,
+                              compiler.getFileManager().getOptionalFileRef(filter), SrcMgr::C_User);
 }
 
 /* For compiler caches: see selection_filter_stamp(). */

@@ -10,12 +10,21 @@
 /* Weak, like the rest of the front end in host.h. */
 #pragma GCC visibility push(default)
 extern decltype(cpp_define) cpp_define __attribute__((weak));
+extern decltype(cpp_get_callbacks) cpp_get_callbacks __attribute__((weak));
 extern decltype(cpp_get_deps) cpp_get_deps __attribute__((weak));
 extern decltype(cpp_get_options) cpp_get_options __attribute__((weak));
 #pragma GCC visibility pop
 
 namespace ttrace
 {
+
+/* Prints a line marker, for compiler caches: see selection_filter_stamp(). */
+static void mark_in_output(const char *file)
+{
+    const line_map *map = linemap_add(line_table, LC_RENAME, 0, file, 0);
+
+    cpp_get_callbacks(parse_in)->file_change(parse_in, linemap_check_ordinary(map));
+}
 
 /* The pragmas are registered when the preprocessor is ready and has read nothing, also under -E. */
 static void prepare_preprocessor()
@@ -28,6 +37,10 @@ static void prepare_preprocessor()
     mkdeps *dependencies = cpp_get_deps(parse_in);
     if (filter && dependencies)
         deps_add_dep(dependencies, filter);
+    if (filter && flag_preprocess_only) {
+        mark_in_output(filter);
+        mark_in_output(selection_filter_stamp(the_selection()));
+    }
 }
 
 /* The target's options are not settled yet when the plugin is loaded. */
