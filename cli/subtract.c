@@ -8,6 +8,10 @@
 
 #include <stdlib.h>
 
+/* The runtime measures its clock's rate anew during its first seconds, which moves all earlier
+ * times a little. A family that was not called and gained no more than this has not run. */
+enum { DRIFT_NS = 2000 };
+
 const struct profile_process *subtract_find_process(const struct profile *profile,
                                                     const struct profile_process *process)
 {
@@ -73,7 +77,13 @@ static uint64_t *calls(struct profile_node *node)
     return node->kind == PROFILE_SAMPLED ? NULL : &node->calls;
 }
 
-static void subtract_by_family(const struct counterparts *match, node_figure *figure_of)
+static struct pool *family_pool(struct pool *pools, const struct profile *later, uint32_t node)
+{
+    return &pools[family_of(later, node, later->nodes[node].thread)];
+}
+
+/* Leaves each node with its claim, and returns the families' pools, which the caller frees. */
+static struct pool *subtract_each(const struct counterparts *match, node_figure *figure_of)
 {
     struct profile *later = match->later;
     struct pool *pools = allocate(later->node_count + later->thread_count, sizeof *pools);
@@ -81,7 +91,7 @@ static void subtract_by_family(const struct counterparts *match, node_figure *fi
 
     for (uint32_t node = 0; node < later->node_count; node++)
         if ((figure = figure_of(&later->nodes[node])))
-            pools[family_of(later, node, later->nodes[node].thread)].later += *figure;
+            family_pool(pools, later, node)->later += *figure;
 
     for (uint32_t node = 0; node < match->earlier->node_count; node++) {
         const uint64_t *before = figure_of(&match->earlier->nodes[node]);
@@ -93,19 +103,38 @@ static void subtract_by_family(const struct counterparts *match, node_figure *fi
             (figure = figure_of(&later->nodes[match->nodes[node]])))
             *figure = less(*figure, *before);
     }
-
-    for (uint32_t node = 0; node < later->node_count; node++)
-        if ((figure = figure_of(&later->nodes[node])))
-            pools[family_of(later, node, later->nodes[node].thread)].claimed += *figure;
-    for (uint32_t node = 0; node < later->node_count; node++)
-        if ((figure = figure_of(&later->nodes[node])))
-            *figure = grant(&pools[family_of(later, node, later->nodes[node].thread)], *figure);
-    free(pools);
+    return pools;
 }
 
-/* A family that seems to have shrunk, as when the clock's rate was measured anew, is left with
- * nothing. Its thread's other families make up for that. */
-static void subtract_times(const struct counterparts *match)
+static void settle_claims(struct profile *later, struct pool *pools, node_figure *figure_of)
+{
+    uint64_t *figure;
+
+    for (uint32_t node = 0; node < later->node_count; node++)
+        if ((figure = figure_of(&later->nodes[node])))
+            family_pool(pools, later, node)->claimed += *figure;
+    for (uint32_t node = 0; node < later->node_count; node++)
+        if ((figure = figure_of(&later->nodes[node])))
+            *figure = grant(family_pool(pools, later, node), *figure);
+}
+
+static void subtract_families(const struct counterparts *match)
+{
+    struct profile *later = match->later;
+    struct pool *counts = subtract_each(match, calls), *times = subtract_each(match, self_time);
+
+    for (size_t family = 0; family < later->node_count + later->thread_count; family++)
+        if (counts[family].later <= counts[family].earlier && times[family].earlier &&
+            less(times[family].later, times[family].earlier) <= DRIFT_NS)
+            times[family].earlier = times[family].later;
+    settle_claims(later, counts, calls);
+    settle_claims(later, times, self_time);
+    free(counts);
+    free(times);
+}
+
+/* What families seem to lose or gain by drift is made up by the others of their thread. */
+static void subtract_threads(const struct counterparts *match)
 {
     struct profile *later = match->later;
     const struct profile *earlier = match->earlier;
@@ -118,7 +147,7 @@ static void subtract_times(const struct counterparts *match)
         if (thread != NO_COUNTERPART)
             pools[thread].earlier += earlier->nodes[node].self_ns;
     }
-    subtract_by_family(match, self_time);
+    subtract_families(match);
     for (size_t node = 0; node < later->node_count; node++)
         pools[later->nodes[node].thread].claimed += later->nodes[node].self_ns;
     for (size_t index = 0; index < later->node_count; index++) {
@@ -181,8 +210,7 @@ void subtract_profile(struct profile *later, const struct profile *earlier)
 {
     struct counterparts match = counterparts_find(later, earlier);
 
-    subtract_times(&match);
-    subtract_by_family(&match, calls);
+    subtract_threads(&match);
     subtract_spans(&match);
     subtract_events(later, earlier);
     for (size_t index = 0; index < earlier->process_count; index++)

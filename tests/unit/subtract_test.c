@@ -41,19 +41,19 @@ static void paths_are_matched_by_name(void **state)
     made_scope(&earlier, TOP, "load", 500, 1);
     uint32_t load = made_scope(&later, TOP, "load", 500, 1);
     uint32_t new_read = made_scope(&later, load, "read", 9, 1);
-    uint32_t serve = made_scope(&later, TOP, "serve", 350, 1);
+    uint32_t serve = made_scope(&later, TOP, "serve", 9100, 1);
     uint32_t read = made_scope(&later, serve, "read", 100, 7);
     earlier.threads[0].lifetime_ns = 1000;
-    later.threads[0].lifetime_ns = 3000;
+    later.threads[0].lifetime_ns = 30000;
     earlier.processes[0].lost[PROFILE_LOST_NAMES] = 2;
     later.processes[0].lost[PROFILE_LOST_NAMES] = 5;
 
     subtract_profile(&later, &earlier);
     assert_node(load, 0, 0);
     assert_node(new_read, 9, 1);
-    assert_node(serve, 250, 0);
+    assert_node(serve, 9000, 0);
     assert_node(read, 60, 5);
-    assert_int_equal(later.threads[0].lifetime_ns, 2000);
+    assert_int_equal(later.threads[0].lifetime_ns, 29000);
     assert_int_equal(later.processes[0].duration_ns, 2000);
     assert_int_equal(later.processes[0].lost[PROFILE_LOST_NAMES], 3);
 }
@@ -65,7 +65,7 @@ static void what_samples_took_back_is_made_up_within_the_scope(void **state)
     made_sampled(&earlier, scope, "shrinks", 700);
     made_sampled(&earlier, scope, "vanishes", 100);
     made_sampled(&earlier, scope, "grows", 200);
-    scope = made_scope(&later, TOP, "run", 0, 1);
+    scope = made_scope(&later, TOP, "run", 0, 2);
     uint32_t shrinks = made_sampled(&later, scope, "shrinks", 500);
     uint32_t grows = made_sampled(&later, scope, "grows", 800);
     uint32_t appears = made_sampled(&later, scope, "appears", 300);
@@ -90,16 +90,19 @@ static void an_open_scope_may_get_its_detail_later(void **state)
     assert_node(detail, 200, 2);
 }
 
-static void the_sum_is_true_where_a_scope_seems_to_shrink(void **state)
+static void the_clocks_drift_gives_idle_scopes_no_time(void **state)
 {
     (void)state;
-    made_scope(&earlier, TOP, "idle", 1003, 1);
-    uint32_t idle = made_scope(&later, TOP, "idle", 1000, 1);
+    made_scope(&earlier, TOP, "shrinks", 1003, 1);
+    made_scope(&earlier, TOP, "grows", 1000, 1);
+    uint32_t shrinks = made_scope(&later, TOP, "shrinks", 1000, 1);
+    uint32_t grows = made_scope(&later, TOP, "grows", 1001, 1);
     uint32_t busy = made_scope(&later, TOP, "busy", 500, 1);
 
     subtract_profile(&later, &earlier);
-    assert_node(idle, 0, 0);
-    assert_node(busy, 497, 1);
+    assert_node(shrinks, 0, 0);
+    assert_node(grows, 0, 0);
+    assert_node(busy, 498, 1);
 }
 
 static void threads_are_followed_into_their_fold(void **state)
@@ -112,13 +115,13 @@ static void threads_are_followed_into_their_fold(void **state)
     made_thread(&later, 0, "worker");
     uint32_t folded = made_scope(&later, TOP, "job", 1000, 9);
     made_thread(&later, 202, "renamed");
-    uint32_t living = made_scope(&later, TOP, "job", 150, 1);
+    uint32_t living = made_scope(&later, TOP, "job", 9100, 1);
     made_thread(&later, 202, "same tid");
     uint32_t successor = made_scope(&later, TOP, "job", 120, 1);
 
     subtract_profile(&later, &earlier);
     assert_node(folded, 800, 7);
-    assert_node(living, 50, 0);
+    assert_node(living, 9000, 0);
     assert_node(successor, 120, 1);
 }
 
@@ -127,11 +130,11 @@ static void twin_paths_are_one(void **state)
     (void)state;
     for (uint64_t twin = 0; twin < 2; twin++) {
         made_scope(&earlier, made_scope(&earlier, TOP, "f", 100, 1), "g", 10, 1);
-        made_scope(&later, made_scope(&later, TOP, "f", 120, 2), "g", 10 + twin, 1);
+        made_scope(&later, made_scope(&later, TOP, "f", 120, 2), "g", 10 + twin, 1 + twin);
     }
     subtract_profile(&later, &earlier);
     assert_node(0, 40, 2);
-    assert_node(1, 1, 0);
+    assert_node(1, 1, 1);
     assert_node(2, 0, 0);
     assert_node(3, 0, 0);
 }
@@ -176,7 +179,7 @@ int main(void)
         TEST(paths_are_matched_by_name),
         TEST(what_samples_took_back_is_made_up_within_the_scope),
         TEST(an_open_scope_may_get_its_detail_later),
-        TEST(the_sum_is_true_where_a_scope_seems_to_shrink),
+        TEST(the_clocks_drift_gives_idle_scopes_no_time),
         TEST(threads_are_followed_into_their_fold),
         TEST(twin_paths_are_one),
         TEST(spans_and_events_keep_what_came_after),
