@@ -27,3 +27,4 @@ set_target_properties(ttrace_runtime_static PROPERTIES
   OUTPUT_NAME ttrace LINKER_LANGUAGE C ARCHIVE_OUTPUT_DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY})
 
 install(TARGETS ttrace_runtime ttrace_runtime_static DESTINATION lib)
+set_source_files_properties(scope.c PROPERTIES COMPILE_OPTIONS -fno-tree-vectorize)

@@ -5,7 +5,7 @@
 #include "common/counter.h"
 #include "common/recording.h"
 
-extern uint64_t clock_counter_offset;
+extern uint64_t clock_counter_offset __attribute__((visibility("hidden")));
 
 /* The time; but negative as a signed number where clock_now() is needed: during a pause, and where
  * the cycle counter is unfit. A hook tests for that and for a step back in one comparison. */

@@ -9,7 +9,7 @@
 
 /* A forked child finds every profiler zeroed, and so its hooks take the slow path. */
 struct profiler {
-    /* All that a hook reads. `gate` is `thread` once the rest is ready, and is read last. */
+    /* All that a hook reads. `gate` is `thread` once the rest is ready. */
     char *base;
     struct table *nodes;
     struct ttrace_word *word;

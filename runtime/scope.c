@@ -17,6 +17,11 @@
 #define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 #define LOAD(field) __atomic_load_n(&(field), __ATOMIC_ACQUIRE)
 #define STORE(field, value) __atomic_store_n(&(field), value, __ATOMIC_RELEASE)
+#define CALLERS_STACK ((uint64_t)__builtin_dwarf_cfa())
+#define NO_TIME UINT64_MAX
+
+/* Stops the compiler from also keeping what the value was made from, or what was made from it. */
+#define FORGET_ORIGIN(value) __asm__ volatile("" : "+r"(value))
 
 enum {
     MAX_DEPTH = 1 << 18,
@@ -25,7 +30,7 @@ enum {
     SAME_STACK_BYTES = 64 << 10,
 };
 
-/* What a hook needs of its profiler, read before a fork can wipe it. */
+/* What a hook needs of its profiler. */
 struct view {
     char *base;
     struct ttrace_word *word;
@@ -35,6 +40,17 @@ struct view {
 HOT void *at(struct view view, recording_ref ref)
 {
     return view.base + (size_t)ref * RECORDING_UNIT;
+}
+
+/* False if the thread is not attached. Between any two loads, a signal handler may attach it, or
+ * fork and so wipe it: the first and the last tell. */
+HOT bool open_view(const struct profiler *profiler, struct view *view)
+{
+    if (UNLIKELY(!(view->thread = LOAD(profiler->gate))))
+        return false;
+    view->word = LOAD(profiler->word);
+    view->base = LOAD(profiler->base);
+    return view->base;
 }
 
 static struct view view_of(const struct profiler *profiler)
@@ -77,26 +93,23 @@ HOT void enter_word(struct ttrace_word *word, recording_ref node, uint32_t conte
     STORE(word->node, node);
 }
 
-/* Closes the innermost scope, unless the state is no longer `state`. */
-HOT bool pop(struct profiler *profiler, struct view view, uint64_t state, uint64_t now)
+/* Closes the innermost scope, unless the state is no longer `state`. The word goes first, which
+ * frees registers and does no harm if it has to be done again. */
+HOT bool pop(struct view view, uint64_t state, uint64_t now, uint64_t ticks, uint64_t self)
 {
     const struct recording_frame *frame = at(view, (recording_ref)state);
-    recording_ref bill = frame->bill, below = frame->below;
-    uint32_t site = frame->found_site, context = frame->found_context;
-    uint64_t start = frame->start, ticks = now - start, self = ticks - frame->children;
+    recording_ref below = frame->below;
 
-    if (UNLIKELY((int64_t)self < 0 || !commit(view.thread, state, below)))
+    STORE(view.word->node, ((struct recording_frame *)at(view, below))->bill);
+    STORE(view.word->context, frame->found_context);
+    STORE(view.word->site, frame->found_site);
+
+    recording_ref bill = frame->bill;
+    if (UNLIKELY(!commit(view.thread, state, below)))
         return false;
-
-    struct recording_frame *parent = at(view, below);
     scope_add(&((struct recording_node *)at(view, bill))->ticks, self);
-    scope_add(&parent->children, ticks);
+    scope_add(&((struct recording_frame *)at(view, below))->children, ticks);
     view.thread->last = now;
-    STORE(view.word->node, parent->bill);
-    STORE(view.word->context, context);
-    STORE(view.word->site, site);
-    if (UNLIKELY(ticks >= timeline_threshold))
-        timeline_add(profiler, bill, start, ticks, self);
     return true;
 }
 
@@ -113,13 +126,20 @@ void scope_close(struct profiler *profiler, uint64_t now)
     for (;;) {
         uint64_t state = LOAD(view.thread->state), last = LOAD(view.thread->last);
         const struct recording_frame *frame = at(view, (recording_ref)state);
+        uint64_t start = frame->start, children = frame->children;
+        recording_ref bill = frame->bill;
 
+        if (!frame->below)
+            return;
         if (now < last)
             now = last;
-        if (now < frame->start + frame->children)
-            now = frame->start + frame->children;
-        if (!frame->below || pop(profiler, view, state, now))
+        if (now < start + children)
+            now = start + children;
+        if (pop(view, state, now, now - start, now - start - children)) {
+            if (now - start >= timeline_threshold)
+                timeline_add(profiler, bill, start, now - start, now - start - children);
             return;
+        }
     }
 }
 
@@ -259,44 +279,55 @@ COLD uint64_t begin_slowly(uint32_t site, uint64_t stack_pointer)
 }
 
 /* The fast path. A new thread or path, a forked child, a pause, a deeper stack than ever and an
- * interruption all go to begin_slowly(). */
+ * interruption all go to begin_slowly(). The order of the steps keeps it within the registers that
+ * need no saving. */
 uint64_t scope_begin(uint32_t site)
 {
-    uint64_t stack_pointer = (uint64_t)__builtin_dwarf_cfa();
     struct profiler *profiler = this_profiler;
     const struct table *nodes = LOAD(profiler->nodes);
-    struct view view = {.base = LOAD(profiler->base), .word = LOAD(profiler->word)};
+    struct view view;
 
-    view.thread = LOAD(profiler->gate);
-    if (UNLIKELY(!view.thread || !nodes))
-        return begin_slowly(site, stack_pointer);
+    if (UNLIKELY(!nodes || !open_view(profiler, &view)))
+        return begin_slowly(site, CALLERS_STACK);
 
     uint64_t state = LOAD(view.thread->state);
-    const struct recording_frame *top = at(view, (recording_ref)state);
+    uint64_t key = tree_key(((struct recording_frame *)at(view, (recording_ref)state))->node, site);
+    FORGET_ORIGIN(key);
+    site = (uint32_t)key;
+
     uint32_t context = view.word->context;
-    recording_ref above = top->above, ref = table_find(nodes, tree_key(top->node, site), context);
-    if (UNLIKELY(!ref || !above || top->stack_pointer < stack_pointer))
-        return begin_slowly(site, stack_pointer);
+    recording_ref ref = table_find(nodes, key, context);
+    if (UNLIKELY(!ref))
+        return begin_slowly(site, CALLERS_STACK);
+
+    FORGET_ORIGIN(state);
+    const struct recording_frame *top = at(view, (recording_ref)state);
+    recording_ref above = top->above;
+    if (UNLIKELY(!above || top->stack_pointer < CALLERS_STACK))
+        return begin_slowly(site, CALLERS_STACK);
 
     struct recording_frame *frame = at(view, above);
-    uint64_t token = (uint64_t)site << 32 | above;
-    prepare(frame, ref, token, stack_pointer, 1);
+    uint64_t token = key << 32 | above;
+    FORGET_ORIGIN(token);
     frame->found_site = view.word->site;
     frame->found_context = context;
+    prepare(frame, ref, token, CALLERS_STACK, 1);
 
-    uint64_t now = frame->start = clock_quick();
-    if (UNLIKELY((int64_t)now < (int64_t)view.thread->last || !commit(view.thread, state, above)))
-        return begin_slowly(site, stack_pointer);
+    uint64_t now = clock_quick();
+    if (UNLIKELY((int64_t)now < (int64_t)view.thread->last))
+        return begin_slowly(token >> 32, CALLERS_STACK);
+    ((struct recording_frame *)at(view, (recording_ref)token))->start = view.thread->last = now;
+    if (UNLIKELY(!commit(view.thread, state, (recording_ref)token)))
+        return begin_slowly(token >> 32, CALLERS_STACK);
 
     struct recording_node *node = at(view, ref);
     scope_add(&node->calls, 1);
-    view.thread->last = now;
     enter_word(view.word, ref, node->context);
     return token;
 }
 
 /* A token that is not found belongs to a scope that was closed for it, or lost in a fork. */
-COLD void end_slowly(uint64_t token)
+__attribute__((noinline)) static void end_slowly(uint64_t token, uint64_t now)
 {
     struct profiler *profiler = profiler_get();
     if (!profiler)
@@ -306,26 +337,28 @@ COLD void end_slowly(uint64_t token)
     while (frame->below && frame->token != token)
         frame = store_at(frame->below);
     if (frame->below)
-        scope_close_above(profiler, frame->below, scope_time(profiler));
+        scope_close_above(profiler, frame->below, (int64_t)now < 0 ? clock_now() : now);
 }
 
-/* The fast path, for the innermost scope while the clock runs. */
+/* The fast path: the innermost scope, too short for the timeline, while the clock runs. */
 void scope_end(uint64_t token)
 {
-    struct profiler *profiler = this_profiler;
-    struct view view = {.base = LOAD(profiler->base), .word = LOAD(profiler->word)};
+    struct view view;
 
-    view.thread = LOAD(profiler->gate);
-    if (__builtin_expect(view.thread && view.base, 1)) {
-        uint64_t state = LOAD(view.thread->state), now = clock_quick();
-        const struct recording_frame *frame = at(view, (recording_ref)state);
-
-        if (__builtin_expect(frame->token == token && (int64_t)now >= (int64_t)view.thread->last,
-                             1) &&
-            pop(profiler, view, state, now))
-            return;
+    if (UNLIKELY(!open_view(this_profiler, &view))) {
+        end_slowly(token, NO_TIME);
+        return;
     }
-    end_slowly(token);
+
+    uint64_t state = LOAD(view.thread->state), now = clock_quick();
+    const struct recording_frame *frame = at(view, (recording_ref)state);
+    uint64_t ticks = now - frame->start;
+    if (UNLIKELY(frame->token != token || ticks >= timeline_threshold || ticks < frame->children)) {
+        end_slowly(token, now);
+        return;
+    }
+    if (UNLIKELY(!pop(view, state, now, ticks, ticks - frame->children)))
+        end_slowly(token, NO_TIME);
 }
 
 void scope_set_detail(struct profiler *profiler, uint32_t detail)

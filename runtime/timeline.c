@@ -8,7 +8,7 @@ enum { CHUNK_SIZE = 1024, LONG_SCOPE_NS = 500000, MAX_PAUSES = 1 << 20 };
 
 _Static_assert(sizeof(struct recording_chunk) <= CHUNK_SIZE, "a chunk must fit");
 
-uint64_t timeline_threshold = UINT64_MAX;
+uint64_t timeline_threshold = INT64_MAX;
 static uint64_t granularity = UINT64_MAX, long_scope = UINT64_MAX;
 
 static struct timeline {

@@ -6,7 +6,7 @@
 #include "profiler.h"
 
 /* A scope shorter than this many ticks need not call timeline_add(). */
-extern uint64_t timeline_threshold;
+extern uint64_t timeline_threshold __attribute__((visibility("hidden")));
 
 /* For a scope or span that has just ended on this thread. */
 void timeline_add(struct profiler *profiler, recording_ref node, uint64_t start, uint64_t ticks,
