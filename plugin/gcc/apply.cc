@@ -56,6 +56,21 @@ void pin_pure_calls(basic_block block)
     }
 }
 
+/* The unwinder passes over a frame whose handlers are all for other types, unless it has a cleanup.
+ * With one it enters the landing pad, which then resumes unwinding by an exit that was planned. */
+void stop_for_all_exceptions(function *fun)
+{
+    eh_region handlers = std::exchange(fun->eh->region_tree, nullptr);
+
+    if (!handlers)
+        return;
+
+    eh_region cleanup = gen_eh_region_cleanup(nullptr);
+    cleanup->inner = handlers;
+    for (eh_region region = handlers; region; region = region->next_peer)
+        region->outer = cleanup;
+}
+
 class Applier
 {
 public:
@@ -233,6 +248,7 @@ void apply_plan(function *fun, const plan_result &result)
 {
     free_dominance_info(CDI_DOMINATORS);
     free_dominance_info(CDI_POST_DOMINATORS);
+    stop_for_all_exceptions(fun);
     Applier(fun).apply(result);
 
     basic_block block = nullptr;
