@@ -11,5 +11,6 @@ ttrace_unit_test(trace_writer ttrace_cli)
 
 if(TTRACE_BUILD_PLUGIN)
   ttrace_unit_test(name ttrace_selection)
+  ttrace_unit_test(plan ttrace_selection)
   ttrace_unit_test(selection ttrace_selection)
 endif()
