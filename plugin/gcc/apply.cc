@@ -158,7 +158,7 @@ private:
     }
 
     /*     saved_site = word.site;
-     *     if (saved_site == 0 && module.adopt) { module.adopt(); saved_site = word.site; }
+     *     if (saved_site == 0) { if (module.adopt) module.adopt(); saved_site = word.site; }
      */
     void insert_adoption()
     {
@@ -166,21 +166,28 @@ private:
         split_edge(entry_edge()); /* a successor with no phis */
 
         basic_block test = split_edge(entry_edge());
-        WordCode load_site(variables_);
-        load_site.add(PLAN_SAVE_SITE);
-        append(test, load_site.statements());
+        load_site(test);
 
         basic_block is_new = branch_aside(test, EQ_EXPR, variables_.saved_site,
                                           profile_probability::very_unlikely());
+        load_site(split_edge(single_succ_edge(is_new)));
+
         WordCode load_hook(variables_);
         tree hook = load_hook.load_adopt();
         append(is_new, load_hook.statements());
 
         WordCode adopt(variables_);
         adopt.call_adopt(hook);
-        adopt.add(PLAN_SAVE_SITE);
-        append(branch_aside(is_new, NE_EXPR, hook, profile_probability::even()),
+        append(branch_aside(is_new, NE_EXPR, hook, profile_probability::very_likely()),
                adopt.statements());
+    }
+
+    void load_site(basic_block block) const
+    {
+        WordCode code(variables_);
+
+        code.add(PLAN_SAVE_SITE);
+        append(block, code.statements());
     }
 
     gimple_seq cleanup_code(unsigned cleanup, eh_region region) const

@@ -47,7 +47,8 @@ unsigned late_pass(function *fun)
     record_summary(fun->decl, result.summary);
     if (result.action_count == 0)
         return 0;
-    has_stores = true;
+    if (!std::exchange(has_stores, true))
+        reserve_sites();
     apply_plan(fun, result);
     return TODO_update_ssa;
 }

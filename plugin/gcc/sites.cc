@@ -1,6 +1,6 @@
 #include "plugin/gcc/sites.h"
 
-#include "plugin/gcc/trees.h"
+#include "plugin/gcc/unit.h"
 
 namespace ttrace
 {
@@ -36,6 +36,22 @@ Numbers numbers_of(tree decl)
 site site_numbered(int number)
 {
     return noted_choice(sampled_functions[number]).site;
+}
+
+void reserve_sites()
+{
+    std::vector<cgraph_node *> nodes;
+    cgraph_node *node = nullptr;
+
+    FOR_EACH_FUNCTION (node)
+        if (node->definition && !node->inlined_to && !DECL_EXTERNAL(node->decl))
+            nodes.push_back(node);
+    std::sort(nodes.begin(), nodes.end(), [](const cgraph_node *left, const cgraph_node *right) {
+        return left->order < right->order;
+    });
+    for (const cgraph_node *emitted : nodes)
+        if (Choice choice = noted_choice(emitted->decl); choice.kind == SELECTION_SAMPLED)
+            sampled_unit().slot_site(choice.site);
 }
 
 tree inlined_function(tree block)

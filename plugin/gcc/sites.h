@@ -18,6 +18,10 @@ struct Numbers {
 Numbers numbers_of(tree decl);
 site site_numbered(int number);
 
+/* Gives slots to the sampled functions that will be emitted. In the order of the source, and not of
+ * compilation, their table seldom has to name a file. */
+void reserve_sites();
+
 /* The function of which the block is an inlined call, or NULL_TREE. */
 tree inlined_function(tree block);
 

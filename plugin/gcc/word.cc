@@ -95,9 +95,9 @@ tree WordCode::find_word()
  * be lost in any assembly. */
 void WordCode::call_adopt(tree adopt)
 {
-    static const char text[] = "lea {-128(%%rsp), %%rsp|rsp, [rsp - 128]}\n\t"
+    static const char text[] = "add {$-128, %%rsp|rsp, -128}\n\t"
                                "call {*|}%0\n\t"
-                               "lea {128(%%rsp), %%rsp|rsp, [rsp + 128]}";
+                               "sub {$-128, %%rsp|rsp, -128}";
 
     gimple_seq_add_stmt(&statements_, volatile_assembly(text, "r", adopt));
 }
