@@ -3,7 +3,7 @@ set(TTRACE_LLVM_ROOTS "/usr/lib/llvm-*" CACHE STRING
     "Globs for the LLVM installations, with Clang's headers, to build back ends for")
 
 set(passes abi.cc actions.cc callees.cc functions.cc ir.cc pipeline.cc sampled.cc special_calls.cc
-           timed.cc unit.cc)
+           timed.cc unit.cc word.cc)
 
 function(add_clang_back_end root major)
   set(name clang-${major})

@@ -1,4 +1,4 @@
-/* The names of common/abi.h, as IR: the module and its hooks, the slots and the word.
+/* The names of common/abi.h, as IR: the module, its hooks and the slots.
  *
  * Code refers to the module and to each slot through a declaration, so the optimiser assumes
  * nothing about them. emitUnit() defines those that are still in use at the end.
@@ -17,6 +17,11 @@
 namespace ttrace
 {
 
+/* The variable of this name, which is declared as hidden bytes if there is none. */
+GlobalVariable *declareHidden(Module &module, StringRef name, size_t size, Align alignment);
+
+LoadInst *loadAt(Builder &builder, Value *base, size_t offset, Type *type);
+
 GlobalVariable *moduleVariable(Module &module);
 
 /* A pointer among the module's fields. */
@@ -34,19 +39,6 @@ bool isBeforeHookLoad(const Instruction &instruction);
 std::string slotName(const Site &site);
 Value *loadSlotSite(Builder &builder, const Site &site);
 Value *loadSlotCategory(Builder &builder, const Site &site);
-
-/* The program's own word, or null if this code has not used it. */
-GlobalVariable *programWord(Module &module);
-
-/* The address of the thread's word, and that of the parked one. A fiber may go on in another
- * thread, so these hold only until the next call. */
-Value *wordAddress(Builder &builder);
-Value *parkedWordAddress(Builder &builder);
-
-uint64_t parkedOffset(const Module &module);
-
-/* Calls `module.adopt` if there is one, at the least cost to the registers around. */
-void callAdopt(Builder &builder);
 
 /* Keeps the sanitizers off an access of ours. */
 template <typename Access>

@@ -1,16 +1,16 @@
 #include "plugin/clang/actions.h"
 
-#include "plugin/clang/abi.h"
+#include "plugin/clang/word.h"
 
 #include <llvm/ADT/MapVector.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
+
+#include <optional>
 
 namespace ttrace
 {
 namespace
 {
-
-enum Half { SiteHalf = offsetof(ttrace_word, site), ContextHalf = offsetof(ttrace_word, context) };
 
 class ActionEmitter
 {
@@ -25,41 +25,42 @@ public:
     void moveTo(Instruction *instruction)
     {
         builder.SetInsertPoint(instruction);
-        word = nullptr;
+        word.emplace(builder);
+        contextJustSaved = false;
     }
 
     void emit(const plan_action &action)
     {
         switch (action.operation) {
         case PLAN_ADOPT:
-            return adopt();
+            return word->adopt();
         case PLAN_SAVE_SITE:
-            return save(SiteHalf, savedSite);
+            return save(Word::SiteHalf, savedSite);
         case PLAN_SAVE_CONTEXT:
-            return save(ContextHalf, savedContext);
+            contextJustSaved = true;
+            return save(Word::ContextHalf, savedContext);
         case PLAN_RESTORE_SITE:
-            return store(SiteHalf, valueOf(savedSite));
+            return restore(Word::SiteHalf, savedSite);
         case PLAN_RESTORE_CONTEXT:
-            return store(ContextHalf, valueOf(savedContext));
+            return restore(Word::ContextHalf, savedContext);
         case PLAN_STORE_SITE:
-            return storeSite(action.site);
+            return word->storeSite(site(action.site));
         case PLAN_ENTER_CONTEXT:
-            return enterContext(savedContext, action.site);
+            return enterContext(site(action.site));
         case PLAN_STORE_CONTEXT:
-            return store(ContextHalf, contextOf(category(action.site), category(action.caller)));
+            return storeContext(site(action.site), site(action.caller));
         case PLAN_OPEN:
-            save(SiteHalf, outerSite);
-            save(ContextHalf, outerContext);
-            storeSite(action.site);
-            return enterContext(outerContext, action.site);
+            save(Word::SiteHalf, outerSite);
+            save(Word::ContextHalf, outerContext);
+            word->storeSite(site(action.site));
+            return word->enterContext(site(action.site), valueOf(outerContext));
         case PLAN_CLOSE:
-            store(SiteHalf, valueOf(outerSite));
-            return store(ContextHalf, valueOf(outerContext));
+            restore(Word::ContextHalf, outerContext);
+            return restore(Word::SiteHalf, outerSite);
         case PLAN_NO_JUMP:
-            return cast<CallInst>(static_cast<Instruction *>(action.handle))->setTailCall(false);
+            return callOf(action)->setTailCall(false);
         case PLAN_GUARD:
-            return guarded[action.cleanup].push_back(
-                cast<CallInst>(static_cast<Instruction *>(action.handle)));
+            return guarded[action.cleanup].push_back(callOf(action));
         }
     }
 
@@ -67,74 +68,74 @@ public:
     {
         for (const auto &[cleanup, calls] : guarded) {
             moveTo(addCleanup(function, calls));
-            for (plan_operation operation : {PLAN_RESTORE_SITE, PLAN_RESTORE_CONTEXT, PLAN_CLOSE})
+            for (plan_operation operation : {PLAN_RESTORE_CONTEXT, PLAN_RESTORE_SITE, PLAN_CLOSE})
                 if (cleanup & 1U << operation)
                     emit({operation, PLAN_AT_BLOCK, nullptr, PLAN_NONE, PLAN_NONE, 0});
         }
         promoteVariables(function, {savedSite, savedContext, outerSite, outerContext});
+        for (Instruction *load : saves)
+            if (load->use_empty())
+                load->eraseFromParent();
     }
 
 private:
-    Value *address(Half half)
+    static CallInst *callOf(const plan_action &action)
     {
-        if (!word)
-            word = wordAddress(builder);
-        return addressAt(builder, word, half, builder.getInt32Ty());
+        return cast<CallInst>(static_cast<Instruction *>(action.handle));
     }
 
-    /* Volatile, or the code generator would join the halves and LTO would drop the stores. */
-    Value *load(Half half)
-    {
-        return unsanitized(builder.CreateLoad(builder.getInt32Ty(), address(half), true));
-    }
+    const Site &site(int number) const { return functions.sites()[number]; }
 
-    void store(Half half, Value *value)
-    {
-        unsanitized(builder.CreateStore(value, address(half), true));
-    }
-
-    void save(Half half, AllocaInst *variable) { builder.CreateStore(load(half), variable); }
     Value *valueOf(AllocaInst *variable)
     {
         return builder.CreateLoad(builder.getInt32Ty(), variable);
     }
-    Value *category(int site) { return loadSlotCategory(builder, functions.sites()[site]); }
-    void storeSite(int site) { store(SiteHalf, loadSlotSite(builder, functions.sites()[site])); }
 
-    Value *contextOf(Value *own, Value *calling)
+    void save(Word::Half half, AllocaInst *variable)
     {
-        return builder.CreateOr(builder.CreateShl(calling, 16), own);
+        saves.push_back(word->load(half));
+        builder.CreateStore(saves.back(), variable);
     }
 
-    /* ttrace_context_enter() */
-    void enterContext(AllocaInst *variable, int site)
+    void restore(Word::Half half, AllocaInst *variable) { word->store(half, valueOf(variable)); }
+
+    /* Paths that end in an error are many and rarely run, so they share their code. */
+    bool inDeadEnd() const
     {
-        Value *context = valueOf(variable);
-        Value *own = category(site);
-        Type *half = builder.getInt16Ty();
-        Value *same = builder.CreateICmpEQ(builder.CreateTrunc(context, half),
-                                           builder.CreateTrunc(own, half));
-        store(ContextHalf, builder.CreateSelect(same, context, contextOf(own, context)));
+        return isa<UnreachableInst>(builder.GetInsertBlock()->getTerminator());
     }
 
-    void adopt()
+    void callShared(const Twine &name, function_ref<void(Word)> body)
     {
-        static_assert(TTRACE_SITE_NEW_THREAD == 0);
-        emitIf(
-            builder, builder.CreateIsNull(load(SiteHalf)),
-            [&] {
-                callAdopt(builder);
-                return nullptr;
-            },
-            Odds::Rare);
+        Function *routine =
+            coldRoutine(*function.getParent(), name, [&](Builder &inner) { body(Word(inner)); });
+        builder.CreateCall(routine)->setCallingConv(routine->getCallingConv());
+    }
+
+    void enterContext(const Site &own)
+    {
+        if (!contextJustSaved || !inDeadEnd())
+            return word->enterContext(own, valueOf(savedContext));
+        callShared("ttrace.enter." + Twine(own.category),
+                   [&](Word shared) { shared.enterContext(own, shared.load(Word::ContextHalf)); });
+    }
+
+    void storeContext(const Site &own, const Site &caller)
+    {
+        if (!inDeadEnd())
+            return word->storeContext(own, caller);
+        callShared("ttrace.enter." + Twine(own.category) + ".from." + Twine(caller.category),
+                   [&](Word shared) { shared.storeContext(own, caller); });
     }
 
     Function &function;
     const Functions &functions;
     Builder builder;
-    Value *word = nullptr; /* its address, once this place has worked it out */
+    std::optional<Word> word;
+    bool contextJustSaved = false; /* at this place, so the word still has it */
     AllocaInst *savedSite = nullptr, *savedContext = nullptr;
     AllocaInst *outerSite = nullptr, *outerContext = nullptr;
+    std::vector<Instruction *> saves;
     MapVector<unsigned, std::vector<CallInst *>> guarded; /* by what the cleanup does */
 };
 

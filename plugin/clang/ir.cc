@@ -109,6 +109,31 @@ Value *emitIf(Builder &builder, Value *condition, function_ref<Value *()> body, 
     return result;
 }
 
+Function *beginFunction(Builder &builder, Module &module, const Twine &name,
+                        ArrayRef<Type *> parameters)
+{
+    Function *function =
+        Function::createWithDefaultAttr(FunctionType::get(builder.getVoidTy(), parameters, false),
+                                        GlobalValue::InternalLinkage, 0, name, &module);
+    for (auto kind : {Attribute::NoUnwind, Attribute::NoInline, Attribute::OptimizeForSize,
+                      Attribute::DisableSanitizerInstrumentation, Attribute::NoSanitizeCoverage})
+        function->addFnAttr(kind);
+    builder.SetInsertPoint(BasicBlock::Create(module.getContext(), "", function));
+    builder.SetInsertPoint(builder.CreateRetVoid());
+    return function;
+}
+
+Function *coldRoutine(Module &module, const Twine &name, function_ref<void(Builder &)> body)
+{
+    if (Function *existing = module.getFunction(name.str()))
+        return existing;
+    Builder builder(module.getContext());
+    Function *routine = beginFunction(builder, module, name);
+    routine->setCallingConv(CallingConv::PreserveMost);
+    body(builder);
+    return routine;
+}
+
 bool unwindsToCaller(const CallBase &call)
 {
     return isa<CallInst>(call) && !call.doesNotThrow() && !call.isInlineAsm() &&

@@ -11,6 +11,11 @@ namespace ttrace
 
 using Builder = IRBuilder<>;
 
+inline Module &moduleOf(const Builder &builder)
+{
+    return *builder.GetInsertBlock()->getModule();
+}
+
 /* What a call names, through casts and aliases, or null if it is indirect. */
 Function *calleeOf(const CallBase &call);
 
@@ -43,6 +48,14 @@ CallInst *callAssembly(Builder &builder, StringRef text, StringRef constraints, 
 enum class Odds { Even, Rare };
 Value *emitIf(Builder &builder, Value *condition, function_ref<Value *()> body,
               Odds odds = Odds::Even, Value *otherwise = nullptr);
+
+/* Makes a local function that no sanitizer instruments, and puts the builder before its return. */
+Function *beginFunction(Builder &builder, Module &module, const Twine &name,
+                        ArrayRef<Type *> parameters = {});
+
+/* The module's function of this name, which keeps all general registers but a scratch one, so that
+ * a call of it costs the code around nothing. `body` emits it when it is first asked for. */
+Function *coldRoutine(Module &module, const Twine &name, function_ref<void(Builder &)> body);
 
 /* Whether an exception from this call leaves its function without meeting a landing pad. */
 bool unwindsToCaller(const CallBase &call);

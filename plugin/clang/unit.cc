@@ -1,7 +1,7 @@
 #include "plugin/clang/unit.h"
 
 #include "plugin/back_end.h"
-#include "plugin/clang/abi.h"
+#include "plugin/clang/word.h"
 
 #include <llvm/Transforms/Utils/ModuleUtils.h>
 
@@ -66,7 +66,7 @@ public:
     void defineConstructor(Constant *unit)
     {
         Function *enroll = defineEnroll();
-        Function *constructor = beginFunction("ttrace.constructor", {});
+        Function *constructor = beginFunction(builder, module, "ttrace.constructor");
         Value *word = programWord(module) ? builder.CreatePointerCast(programWord(module), pointer)
                                           : ConstantPointerNull::get(pointer);
         builder.CreateCall(enroll, {unit, word})->setTailCall();
@@ -112,26 +112,11 @@ private:
         return definition;
     }
 
-    /* Leaves the builder before the return of a new function that no sanitizer instruments. */
-    Function *beginFunction(StringRef name, ArrayRef<Type *> parameters)
-    {
-        Function *function = Function::createWithDefaultAttr(
-            FunctionType::get(builder.getVoidTy(), parameters, false), GlobalValue::InternalLinkage,
-            0, name, &module);
-        for (auto kind :
-             {Attribute::NoUnwind, Attribute::NoInline, Attribute::OptimizeForSize,
-              Attribute::DisableSanitizerInstrumentation, Attribute::NoSanitizeCoverage})
-            function->addFnAttr(kind);
-        builder.SetInsertPoint(BasicBlock::Create(module.getContext(), "", function));
-        builder.SetInsertPoint(builder.CreateRetVoid());
-        return function;
-    }
-
     /* All that a constructor does, as a function of its unit and word, which units share. */
     Function *defineEnroll()
     {
-        Function *function =
-            beginFunction("ttrace.enroll." + std::to_string(TTRACE_ABI), {pointer, pointer});
+        Function *function = beginFunction(
+            builder, module, "ttrace.enroll." + std::to_string(TTRACE_ABI), {pointer, pointer});
         function->setLinkage(GlobalValue::LinkOnceODRLinkage);
         function->setVisibility(GlobalValue::HiddenVisibility);
         function->setComdat(module.getOrInsertComdat(function->getName()));
