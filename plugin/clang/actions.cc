@@ -12,6 +12,11 @@ namespace ttrace
 namespace
 {
 
+struct Place {
+    Instruction *before;
+    bool rare;
+};
+
 class ActionEmitter
 {
 public:
@@ -22,9 +27,10 @@ public:
             *variable = addVariable(builder, builder.getInt32Ty());
     }
 
-    void moveTo(Instruction *instruction)
+    void moveTo(Place place)
     {
-        builder.SetInsertPoint(instruction);
+        builder.SetInsertPoint(place.before);
+        rare = place.rare;
         word.emplace(builder);
         contextJustSaved = false;
     }
@@ -67,7 +73,7 @@ public:
     void finish()
     {
         for (const auto &[cleanup, calls] : guarded) {
-            moveTo(addCleanup(function, calls));
+            moveTo({addCleanup(function, calls), true});
             for (plan_operation operation : {PLAN_RESTORE_CONTEXT, PLAN_RESTORE_SITE, PLAN_CLOSE})
                 if (cleanup & 1U << operation)
                     emit({operation, PLAN_AT_BLOCK, nullptr, PLAN_NONE, PLAN_NONE, 0});
@@ -99,12 +105,7 @@ private:
 
     void restore(Word::Half half, AllocaInst *variable) { word->store(half, valueOf(variable)); }
 
-    /* Paths that end in an error are many and rarely run, so they share their code. */
-    bool inDeadEnd() const
-    {
-        return isa<UnreachableInst>(builder.GetInsertBlock()->getTerminator());
-    }
-
+    /* Paths such as those of errors are many and rarely run, so they share their code. */
     void callShared(const Twine &name, function_ref<void(Word)> body)
     {
         Function *routine =
@@ -114,7 +115,7 @@ private:
 
     void enterContext(const Site &own)
     {
-        if (!contextJustSaved || !inDeadEnd())
+        if (!contextJustSaved || !rare)
             return word->enterContext(own, valueOf(savedContext));
         callShared("ttrace.enter." + Twine(own.category),
                    [&](Word shared) { shared.enterContext(own, shared.load(Word::ContextHalf)); });
@@ -122,7 +123,7 @@ private:
 
     void storeContext(const Site &own, const Site &caller)
     {
-        if (!inDeadEnd())
+        if (!rare)
             return word->storeContext(own, caller);
         callShared("ttrace.enter." + Twine(own.category) + ".from." + Twine(caller.category),
                    [&](Word shared) { shared.storeContext(own, caller); });
@@ -132,6 +133,7 @@ private:
     const Functions &functions;
     Builder builder;
     std::optional<Word> word;
+    bool rare = false;
     bool contextJustSaved = false; /* at this place, so the word still has it */
     AllocaInst *savedSite = nullptr, *savedContext = nullptr;
     AllocaInst *outerSite = nullptr, *outerContext = nullptr;
@@ -139,19 +141,24 @@ private:
     MapVector<unsigned, std::vector<CallInst *>> guarded; /* by what the cleanup does */
 };
 
-/* The instruction before which an action goes. An edge gets a block for it. */
-Instruction *placeOf(const plan_action &action)
+/* An edge gets a block for its actions. */
+Place placeOf(const plan_action &action, const Blocks &rare)
 {
-    if (action.position == PLAN_AT_STEP)
-        return static_cast<Instruction *>(action.handle);
+    if (action.position == PLAN_AT_STEP) {
+        auto *step = static_cast<Instruction *>(action.handle);
+        return {step, rare.contains(step->getParent())};
+    }
     if (action.position == PLAN_AT_EDGE) {
         const Edge &edge = *static_cast<Edge *>(action.handle);
         /* One mention for each case of a switch that takes the edge. */
         SmallVector<BasicBlock *> from(count(successors(edge.from), edge.to), edge.from);
-        return SplitBlockPredecessors(edge.to, from, "")->getTerminator();
+        return {SplitBlockPredecessors(edge.to, from, "")->getTerminator(),
+                rare.contains(edge.from) || rare.contains(edge.to)};
     }
     auto *block = static_cast<BasicBlock *>(action.handle);
-    return block->isEntryBlock() ? entryPoint(*block->getParent()) : &*block->getFirstInsertionPt();
+    if (block->isEntryBlock())
+        return {entryPoint(*block->getParent()), false};
+    return {&*block->getFirstInsertionPt(), rare.contains(block)};
 }
 
 bool samePlace(const plan_action &a, const plan_action &b)
@@ -167,23 +174,24 @@ bool restores(const plan_action &action)
 
 } // namespace
 
-void applyActions(Function &function, const Functions &functions, ArrayRef<plan_action> actions)
+void applyActions(Function &function, const Functions &functions, ArrayRef<plan_action> actions,
+                  const Blocks &rare)
 {
     if (actions.empty())
         return;
     ActionEmitter emitter(function, functions);
     /* All places are found first, since an action may split its block. */
-    std::vector<Instruction *> places;
+    std::vector<std::optional<Place>> places(actions.size());
     for (size_t i = 0; i < actions.size(); i++)
-        places.push_back(i > 0 && samePlace(actions[i - 1], actions[i]) ? nullptr
-                                                                        : placeOf(actions[i]));
+        if (i == 0 || !samePlace(actions[i - 1], actions[i]))
+            places[i] = placeOf(actions[i], rare);
     /* A block's actions come before those of its first step. */
     for (plan_position position : {PLAN_AT_EDGE, PLAN_AT_BLOCK, PLAN_AT_STEP}) {
         for (auto [action, place] : zip(actions, places)) {
             if (action.position != position)
                 continue;
             if (place)
-                emitter.moveTo(place);
+                emitter.moveTo(*place);
             emitter.emit(action);
         }
     }

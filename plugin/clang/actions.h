@@ -14,7 +14,11 @@ struct Edge {
     BasicBlock *to;
 };
 
-void applyActions(Function &function, const Functions &functions, ArrayRef<plan_action> actions);
+using Blocks = SmallPtrSet<const BasicBlock *, 16>;
+
+/* In the `rare` blocks, small code matters more than fast code. */
+void applyActions(Function &function, const Functions &functions, ArrayRef<plan_action> actions,
+                  const Blocks &rare);
 
 } // namespace ttrace
 

@@ -378,8 +378,11 @@ class Action : public PluginASTAction
         options.ClearASTBeforeBackend = false;
         /* Only its location tells where an inlined instruction came from. */
         if (selection_has_categories(compilation().choices) &&
-            options.getDebugInfo() == debug::NoDebugInfo)
+            options.getDebugInfo() == debug::NoDebugInfo) {
             options.setDebugInfo(debug::LocTrackingOnly);
+            options.DebugColumnInfo = false;
+            compilation().ownLocations = true;
+        }
         requestPasses(options);
         compilation().describe = [this, &compiler](const std::string &symbol) {
             auto &action = static_cast<CodeGenAction &>(*mainAction);

@@ -5,6 +5,7 @@
 #include "plugin/clang/timed.h"
 #include "plugin/clang/unit.h"
 
+#include <llvm/IR/DebugInfo.h>
 #include <llvm/Passes/PassBuilder.h>
 #include <llvm/Transforms/Coroutines/CoroSplit.h>
 
@@ -46,6 +47,8 @@ struct LatePass : PassInfoMixin<LatePass> {
         if (selection_has_categories(compilation().choices))
             sampleFunctions(module, functions);
         emitUnit(module, functions);
+        if (compilation().ownLocations)
+            StripDebugInfo(module);
         selected->reset();
         return PreservedAnalyses::none();
     }

@@ -27,6 +27,7 @@ struct Declaration {
 
 struct Compilation {
     selection *choices = nullptr;
+    bool ownLocations = false; /* the code has source locations only because the plugin asked */
     /* By assembler name. What has no declaration, such as a thunk, gives nothing. */
     std::function<std::optional<Declaration>(const std::string &)> describe;
 };

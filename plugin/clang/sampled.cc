@@ -20,6 +20,9 @@ namespace ttrace
 namespace
 {
 
+/* Runs for each call of the function. It is a little above what __builtin_expect gives. */
+constexpr float rareFrequency = 0.001F;
+
 /* Roughly, in ordinary instructions. */
 constexpr float slowInstruction = 15;
 
@@ -113,16 +116,19 @@ public:
     ~Description() { plan_destroy(planner); }
 
     plan_result solve() { return plan_solve(planner); }
+    const Blocks &rareBlocks() const { return rare; }
 
 private:
     void addBlocks(const BlockFrequencyInfo &frequencies)
     {
-        auto frequency = [&](const BasicBlock &block) {
+        auto count = [&](const BasicBlock &block) {
             return static_cast<float>(frequencies.getBlockFreq(&block).getFrequency());
         };
         for (BasicBlock &block : function) {
-            numbers[&block] =
-                plan_add_block(planner, &block, frequency(block) / frequency(function.front()));
+            float frequency = count(block) / count(function.front());
+            numbers[&block] = plan_add_block(planner, &block, frequency);
+            if (frequency < rareFrequency || isa<UnreachableInst>(block.getTerminator()))
+                rare.insert(&block);
             for (Instruction &instruction : block)
                 addStep(instruction);
         }
@@ -205,6 +211,7 @@ private:
     DenseMap<const BasicBlock *, int> numbers;
     DenseMap<std::pair<DILocalScope *, DILocation *>, int> origins;
     std::deque<Edge> edges;
+    Blocks rare;
 };
 
 /* Callees before callers, as far as recursion allows. */
@@ -231,7 +238,8 @@ void sampleFunctions(Module &module, const Functions &functions)
             continue;
         Description description(*function, functions, callees);
         plan_result result = description.solve();
-        applyActions(*function, functions, {result.actions, result.action_count});
+        applyActions(*function, functions, {result.actions, result.action_count},
+                     description.rareBlocks());
         callees.learn(*function, result.summary);
     }
 }
