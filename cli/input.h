@@ -25,8 +25,8 @@ typedef void input_visitor(void *context, struct profile *profile,
                            const struct input_origin *origin);
 
 /* Visits each trace in turn, with progress on stderr if that is a terminal, and returns the number
- * of runs, which is at least 1. A process that a run holds twice is visited once, at its latest.
- * On bad input, or if there is no trace at all, it prints why and exits with status 2. */
+ * of runs, which is at least 1. Of a process that a run holds in several states, only the latest is
+ * visited. On bad input, or if there is no trace at all, it prints why and exits with status 2. */
 size_t input_visit(const struct input_request *request, input_visitor *visitor, void *context);
 
 #endif

@@ -18,10 +18,18 @@ struct process_entry {
     bool added;
 };
 
+struct span_entry {
+    struct span_key {
+        uint32_t process, site;
+    } key;
+    uint64_t calls, total_ns;
+};
+
 struct builder {
     struct chrome_events *events;
     struct profile *profile;
     struct record_set processes; /* of struct process_entry */
+    struct record_set spans;     /* of struct span_entry */
     profile_string default_name;
     int64_t first_ns;
     bool with_events;
@@ -84,18 +92,27 @@ static void add_span(struct builder *builder, const struct chrome_slice *slice, 
     struct profile_site span = {.name = slice->name, .kind = PROFILE_SITE_SPAN};
     uint32_t site = profile_add_site(profile, &span);
     uint64_t start = (uint64_t)slice->start_ns, end = (uint64_t)slice->end_ns;
-    struct profile_span *last = profile->span_count ? &profile->spans[profile->span_count - 1] : 0;
+    struct span_entry *entry =
+        allocated(record_set_get(&builder->spans, &(struct span_key){process, site}));
 
-    if (last && last->process == process && last->site == site && last->total_ns <= INT64_MAX) {
-        last->calls++;
-        last->total_ns += end - start;
-    } else {
-        profile_add_span(profile, &(struct profile_span){process, site, 1, end - start});
-    }
+    entry->calls++;
+    /* The profile's check refuses a sum that has got this far. */
+    if (entry->total_ns <= INT64_MAX)
+        entry->total_ns += end - start;
     if (builder->with_events) {
         uint32_t tid = id_number(chrome_track(builder->events, slice->track)->key.tid);
         profile_add_event(profile,
                           &(struct profile_event){start, end, 0, process, tid, site, 0, 0});
+    }
+}
+
+static void add_span_totals(struct builder *builder)
+{
+    for (size_t index = 0; index < builder->spans.count; index++) {
+        const struct span_entry *entry = (struct span_entry *)builder->spans.records + index;
+        struct profile_span span = {entry->key.process, entry->key.site, entry->calls,
+                                    entry->total_ns};
+        profile_add_span(builder->profile, &span);
     }
 }
 
@@ -204,6 +221,7 @@ bool chrome_profile(struct chrome_events *events, const char *default_name, bool
         .events = events,
         .profile = profile,
         .processes = RECORD_SET(struct process_entry),
+        .spans = RECORD_SET(struct span_entry),
         .default_name = profile_intern(profile, default_name, strlen(default_name)),
         .first_ns = first_time(events),
         .with_events = with_events,
@@ -214,11 +232,13 @@ bool chrome_profile(struct chrome_events *events, const char *default_name, bool
 
     name_processes(&builder);
     settle_slices(&builder);
+    add_span_totals(&builder);
     bool fits = add_threads(&builder);
     if (!profile->process_count)
         process_of(&builder, events->tracks.count ? chrome_track(events, 0)->key.pid : 0);
     profile->processes[0].lost[PROFILE_LOST_SCOPES] = events->unusable;
     record_set_free(&builder.processes);
+    record_set_free(&builder.spans);
     return fits || input_fail(error, INPUT_UNUSABLE, "it has more call paths than the limit of %d",
                               LIMIT_ROWS);
 }
