@@ -49,22 +49,27 @@ static bool is_trace(const char *path)
 {
     struct profile profile = {0};
     struct input_error error;
-    bool read = input_file_read(path, false, &profile, &error);
+    struct stat file;
+
+    if (stat(path, &file) != 0 || !S_ISREG(file.st_mode))
+        return false;
+
+    bool read = input_file_identify(path, &profile, &error);
 
     profile_free(&profile);
     return read || error.fault == INPUT_UNUSABLE;
 }
 
-/* The path of a trace in the folder or in one of its runs, interned, or NULL. */
+/* The path of a trace anywhere below the folder, interned, or NULL. A hidden file may be one that
+ * a killed process never finished writing. */
 static const char *find_trace(const char *folder)
 {
-    FTS *walk = allocated(fts_open((char *[]){(char *)folder, NULL}, FTS_LOGICAL, NULL));
+    char *roots[] = {(char *)folder, NULL};
+    FTS *walk = allocated(fts_open(roots, FTS_PHYSICAL | FTS_COMFOLLOW | FTS_NOCHDIR, NULL));
     const char *found = NULL;
 
     for (FTSENT *entry; !found && (entry = fts_read(walk));) {
-        if (entry->fts_level && (entry->fts_name[0] == '.' || entry->fts_level == 2))
-            fts_set(walk, entry, FTS_SKIP);
-        if (entry->fts_info == FTS_F && entry->fts_name[0] != '.' && is_trace(entry->fts_path))
+        if (entry->fts_name[0] != '.' && is_trace(entry->fts_path))
             found = name_intern(entry->fts_path);
     }
     fts_close(walk);
