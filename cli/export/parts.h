@@ -9,8 +9,8 @@
 struct slice {
     const char *part;
     const char *name, *place; /* of the other thing; its file or host may be NULL */
-    uint32_t id;              /* tells apart threads or processes of one name */
     uint64_t self_ns;
+    uint32_t id; /* tells apart threads or processes of one name */
     bool estimated;
 };
 

@@ -6,8 +6,10 @@
 #include <err.h>
 #include <stdlib.h>
 
-/* What is left for callers, after the frame for those left out, a category and a function. */
-enum { KEPT_CALLERS = STACK_DEPTH_LIMIT - 3 };
+enum {
+    FRAMES_OF_A_PATH = 3, /* at most: one for callers that are left out, its category and its own */
+    KEPT_CALLERS = STACK_DEPTH_LIMIT - FRAMES_OF_A_PATH,
+};
 
 struct builder {
     struct stack_list list;
@@ -31,7 +33,6 @@ static uint32_t find_stack(struct builder *builder, uint32_t parent, struct stac
         frame.parent = parent;
         frame.depth = parent == STACK_NO_PARENT ? 1 : list->stacks[parent].depth + 1;
         frame.calls = frame.kind == STACK_TIMED ? 0 : PROFILE_UNKNOWN;
-        list->stacks = allocate_next(list->stacks, list->count, sizeof *list->stacks);
         list->stacks[list->count++] = frame;
     }
     return index;
@@ -83,7 +84,10 @@ static uint32_t add_path(struct builder *builder, uint32_t caller, const struct 
 
 struct stack_list stacks_of(const struct call_paths *paths, unsigned flags)
 {
-    struct builder builder = {.flags = flags};
+    struct builder builder = {
+        .list.stacks = allocate(FRAMES_OF_A_PATH * paths->count, sizeof(struct stack)),
+        .flags = flags,
+    };
     uint32_t *stack_of = allocate(paths->count, sizeof *stack_of);
 
     for (size_t i = 0; i < paths->count; i++) {

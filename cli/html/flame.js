@@ -150,20 +150,22 @@ class FlameGraph {
     }
 
     /**
-     * @param {MouseEvent} event
+     * @param {"click" | "mouseover"} type
      * @param {(box: Box) => void} action
      */
-    onBox(event, action) {
-        const box = event.target && this.boxes.get(event.target);
-        if (box)
-            action(box);
+    onBox(type, action) {
+        this.view.addEventListener(type, ({target}) => {
+            const box = target && this.boxes.get(target);
+            if (box)
+                action(box);
+        });
     }
 
     listen() {
         const {view} = this;
         view.addEventListener("keydown", (event) => this.onKey(event));
-        view.addEventListener("click", (event) => this.onBox(event, (box) => this.zoom(box.frames[0])));
-        view.addEventListener("mouseover", (event) => this.onBox(event, (box) => this.describe(box.frames)));
+        this.onBox("click", (box) => this.zoom(box.frames[0]));
+        this.onBox("mouseover", (box) => this.describe(box.frames));
         view.addEventListener("mouseleave", () => this.describe([this.current]));
         view.addEventListener("scroll", () => this.draw());
         byId("flame-reset").addEventListener("click", () => {
@@ -189,9 +191,9 @@ function setUpFlameSearch(graph) {
         matches = found.matches;
         next = 0;
         graph.searching = input.value !== "";
-        byId("flame-matches").textContent = graph.searching
-            ? `${formatCounted(matches.length, "match", "matches")}, ${formatShare(found.covered_ns)}`
-            : "";
+        const count = formatCounted(matches.length, "match", "matches");
+        byId("flame-matches").textContent =
+            graph.searching ? `${count}, ${formatShare(found.covered_ns)}` : "";
         graph.draw();
     });
     input.addEventListener("keydown", (event) => {

@@ -16,7 +16,8 @@ function formatTime(ns, estimated = false) {
     if (!unit)
         return `${mark}${ns} ns`;
     const value = ns / unit[0];
-    return `${mark}${value >= 999.5 ? formatCount(Math.round(value)) : value.toPrecision(3)} ${unit[1]}`;
+    const digits = value >= 999.5 ? formatCount(Math.round(value)) : value.toPrecision(3);
+    return `${mark}${digits} ${unit[1]}`;
 }
 
 /** @param {{self_ns: number, estimated: boolean}} time */

@@ -27,13 +27,13 @@ function showTotals() {
 
     totals.append(total("Traced", traced_ns, "Time with any scope open, summed over the threads"));
     if (left_out_ns > 0)
-        totals.append(total("Left out", left_out_ns, "Traced, but left out by --ignore or --under"));
+        totals.append(total("Left out", left_out_ns, "Traced, but not kept by the options"));
     totals.append(total("Untraced", Math.max(0, thread_ns - traced_ns - left_out_ns),
                         "The rest of the threads' lifetime"));
 }
 
 function showNotes() {
-    const notes = report.traced_ns > 0 ? report.notes : ["There is no traced time.", ...report.notes];
+    const notes = [...report.traced_ns > 0 ? [] : ["There is no traced time."], ...report.notes];
     byId("notes").append(...notes.map((note) => element("li", "note", note)));
 }
 

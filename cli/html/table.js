@@ -33,8 +33,8 @@ const COLUMNS = [
         cell: (row) => titled(row.name, element("td", "clip code", row.name)),
     },
     {
-        title: "Category", numeric: false, key: (row) => row.category === NONE ? null : row.category,
-        cell: (row) => titled(row.category, element("td", "clip", swatch(partOf(row)), row.category)),
+        title: "Category", numeric: false, key: ({category}) => category === NONE ? null : category,
+        cell: ({category}) => titled(category, element("td", "clip", swatch(category), category)),
     },
     numberColumn("Self", (row) => row.self_ns, (_, row) => formatSelf(row)),
     {
@@ -72,8 +72,8 @@ function sortRows(rows, column, descending) {
 /** @param {string} text */
 function rowsHolding(text) {
     const wanted = text.toLowerCase();
-    return report.rows.filter(
-        (row) => [row.name, row.category, row.file].some((each) => each.toLowerCase().includes(wanted)));
+    return report.rows.filter(({name, category, file}) =>
+        [name, category, file].some((each) => each.toLowerCase().includes(wanted)));
 }
 
 function setUpTable() {
