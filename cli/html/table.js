@@ -47,7 +47,8 @@ const COLUMNS = [
     numberColumn("Calls", (row) => row.calls, formatCount),
     {
         title: "File", numeric: false, key: (row) => formatPlace(row) || null,
-        cell: (row) => titled(formatPlace(row), element("td", "clip muted", formatPlace(row))),
+        cell: (row) => titled(formatPlace(row), element(
+            "td", "clip path muted", element("bdi", "", formatPlace(row)))),
     },
 ];
 

@@ -174,10 +174,12 @@ static void restore_terminal(void)
 
 static bool open_terminal(void)
 {
-    /* $LINES and $COLUMNS would fix the size for good. */
-    use_env(FALSE);
-    use_tioctl(TRUE);
-    if (!isatty(STDIN_FILENO) || !isatty(STDOUT_FILENO) || !newterm(NULL, stdout, stdin))
+    if (!isatty(STDIN_FILENO) || !isatty(STDOUT_FILENO))
+        return false;
+    /* With these, ncurses would keep one size for good. */
+    unsetenv("LINES");
+    unsetenv("COLUMNS");
+    if (!newterm(NULL, stdout, stdin))
         return false;
     if (!tigetstr("cup")) {
         endwin();
