@@ -229,6 +229,8 @@ void emitUnit(Module &module, const Functions &functions)
             used.push_back(&site);
     if (used.empty() && !usedDeclaration(module, TTRACE_MODULE_SYMBOL))
         return;
+    /* The table names a file only where it changes. */
+    stable_sort(used, [](const Site *a, const Site *b) { return a->file < b->file; });
     UnitEmitter emitter(module);
     emitter.defineConstructor(emitter.defineUnit(used));
 }
