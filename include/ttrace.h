@@ -187,10 +187,22 @@ uint32_t ttrace_slot_<Number>::site;
                                               "" name, __FILE__, __LINE__)
 #endif
 
-#define TTRACE_SCOPE(name) TTRACE_LITERAL_(__COUNTER__, "", name)
-#define TTRACE_SCOPE_IN(category, name) TTRACE_LITERAL_(__COUNTER__, "" category, name)
+#if defined(__clang__) && __clang_major__ >= 22
+/* -Wpedantic complains of __COUNTER__ where the macro is used. */
+#define TTRACE_QUIET_                                                                              \
+    _Pragma("clang diagnostic push") _Pragma("clang diagnostic ignored \"-Wc2y-extensions\"")
+#define TTRACE_LOUD_ _Pragma("clang diagnostic pop")
+#else
+#define TTRACE_QUIET_
+#define TTRACE_LOUD_
+#endif
+
+#define TTRACE_SCOPE(name) TTRACE_SCOPE_IN("", name)
+#define TTRACE_SCOPE_IN(category, name)                                                            \
+    TTRACE_QUIET_ TTRACE_LITERAL_(__COUNTER__, "" category, name) TTRACE_LOUD_
 #define TTRACE_SCOPE_DYNAMIC(category, name)                                                       \
-    TTRACE_TOKEN_(__COUNTER__) = ttrace_scope_open_dynamic(category, name, __FILE__, __LINE__)
+    TTRACE_QUIET_ TTRACE_TOKEN_(__COUNTER__) TTRACE_LOUD_ =                                        \
+        ttrace_scope_open_dynamic(category, name, __FILE__, __LINE__)
 #define TTRACE_DETAIL(...)                                                                         \
     (TTRACE_API_ && TTRACE_API_->wants_detail() ? TTRACE_API_->detail(__VA_ARGS__) : (void)0)
 
