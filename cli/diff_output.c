@@ -8,6 +8,7 @@
 
 #include <math.h>
 #include <stdio.h>
+#include <string.h>
 
 enum { NAME, BASE, NEW, CHANGE, OF_BASE, BAR, VERDICT, UNDER, FILE_NAME, COLUMNS };
 
@@ -119,7 +120,7 @@ static void add_change(struct table *table, const struct comparison *comparison,
                       figure_duration(change->ns[side]).text);
     }
     table_set(table, CHANGE, tone, "%s%s", sign(change), figure_duration(size_ns(change)).text);
-    table_set(table, OF_BASE, tone, "%s%s", *share ? sign(change) : "", share);
+    table_set(table, OF_BASE, tone, "%s%s", strpbrk(share, "123456789") ? sign(change) : "", share);
     table_set(table, VERDICT, tone, "%s", verdict_word(change));
     if (row)
         table_set_bar(table, BAR, tone, size_ns(change));
