@@ -1,3 +1,3 @@
-foreach(name attributes selection sampled registration flags)
+foreach(name attributes constructs selection sampled registration flags)
   ttrace_python_test(${name})
 endforeach()
