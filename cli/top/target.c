@@ -26,7 +26,7 @@ struct target target_of(char *operand)
             errx(STATUS_ERROR, "there is no process %d; if it has ended, give its trace", pid);
         pid = 0;
     }
-    return (struct target){operand, pid, NULL};
+    return (struct target){.operand = operand, .pid = pid};
 }
 
 static bool names_recording(const char *path)
@@ -63,6 +63,7 @@ static char *mapped_recording(struct target *target, const char *thread)
     while (stream && !path && getline(&line, &size, stream) > 0) {
         const char *name = strchr(line, '/');
 
+        target->alive = true;
         line[strcspn(line, "\n")] = '\0';
         /* In a container, the name is one of its own file system. */
         if (name && names_recording(name))
@@ -114,6 +115,7 @@ static void read_path(struct target *target, struct profile *profile)
 
 bool target_read(struct target *target, struct profile *profile)
 {
+    target->alive = false;
     if (target->pid)
         read_process(target, profile);
     else

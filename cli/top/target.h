@@ -10,6 +10,7 @@
 struct target {
     char *operand;     /* as it was typed */
     pid_t pid;         /* 0 if the operand is a path */
+    bool alive;        /* the PID's process had not ended at the last reading, traced or not */
     const char *fault; /* why a recording could not be read, safe on a terminal; or NULL */
 };
 

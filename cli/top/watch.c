@@ -11,7 +11,7 @@
 #include <poll.h>
 #include <time.h>
 
-enum { NS_PER_MS = 1000000, NS_PER_S = 1000000000, START_TRIES = 20, START_PAUSE_MS = 50 };
+enum { NS_PER_MS = 1000000, NS_PER_S = 1000000000, MOST_TRIES = 20, RETRY_MS = 50 };
 
 static uint64_t now_ns(void)
 {
@@ -21,7 +21,7 @@ static uint64_t now_ns(void)
     return (uint64_t)now.tv_sec * NS_PER_S + (uint64_t)now.tv_nsec;
 }
 
-bool watch_advance(struct watch *watch)
+static bool take_reading(struct watch *watch)
 {
     struct profile reading = {0};
     uint64_t read_ns = now_ns();
@@ -35,6 +35,22 @@ bool watch_advance(struct watch *watch)
     watch->earlier_ns = watch->latest_ns;
     watch->latest = reading;
     watch->latest_ns = read_ns;
+    return true;
+}
+
+/* A program takes a moment to make its recording, at its start and after each exec. */
+static bool may_yet_record(const struct watch *watch)
+{
+    return !watch->target.fault && (watch->target.alive || !watch->latest.process_count);
+}
+
+bool watch_advance(struct watch *watch)
+{
+    for (int tries = MOST_TRIES; !take_reading(watch); tries--) {
+        if (!tries || !may_yet_record(watch))
+            return false;
+        poll(NULL, 0, RETRY_MS);
+    }
     return true;
 }
 
@@ -60,11 +76,8 @@ static void read_since(struct watch *watch)
 
 bool watch_start(struct watch *watch)
 {
-    for (int tries = START_TRIES; !watch_advance(watch); tries--) {
-        if (!tries || watch->target.fault)
-            return false;
-        poll(NULL, 0, START_PAUSE_MS);
-    }
+    if (!watch_advance(watch))
+        return false;
     if (watch->narrowing.since)
         read_since(watch);
 
@@ -122,8 +135,9 @@ const char *watch_span_name(const struct watch *watch, enum watch_span span)
 
 const char *watch_end_sentence(const struct watch *watch)
 {
-    return name_intern(watch->latest.process_count > 1 ? "The processes have ended."
-                                                       : "The process has ended.");
+    if (watch->target.alive)
+        return "The traced program has ended; its process goes on untraced.";
+    return watch->latest.process_count > 1 ? "The processes have ended." : "The process has ended.";
 }
 
 void watch_free(struct watch *watch)

@@ -21,15 +21,14 @@ enum watch_span {
     WATCH_WHOLE, /* from the start of the run, or from --since */
 };
 
-/* Takes the first reading. It gives a process that was only just started a second to make its
- * recording, and returns false if nothing runs then. Exits on bad input. */
+/* Takes the first reading. Returns false if nothing runs. Exits on bad input. */
 bool watch_start(struct watch *watch);
 
 /* Until the next reading is due. */
 int watch_wait_ms(const struct watch *watch);
 
 /* Takes the next reading. Returns false, and keeps the last two, if no process runs any more or
- * the target has a fault. */
+ * the target has a fault. It waits up to a second for a program that may be starting. */
 bool watch_advance(struct watch *watch);
 
 /* The caller frees it with breakdown_free(). */
@@ -39,7 +38,7 @@ struct breakdown watch_fold(struct watch *watch, enum watch_span span, enum view
 const char *watch_subject(const struct watch *watch);
 const char *watch_span_name(const struct watch *watch, enum watch_span span);
 
-/* An interned sentence on why watch_advance() found nothing. */
+/* A sentence on why watch_advance() found nothing. */
 const char *watch_end_sentence(const struct watch *watch);
 
 void watch_free(struct watch *watch);

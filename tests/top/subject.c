@@ -34,6 +34,8 @@ static void *serve(void *program)
     while (line[0]) {
         if (strcmp(line, "exec") == 0) {
             execl(program, program, (char *)NULL);
+        } else if (strcmp(line, "exec untraced") == 0) {
+            execl("/bin/cat", "cat", (char *)NULL);
         } else if (strcmp(line, "fork") == 0) {
             if (fork() != 0) {
                 wait(NULL);

@@ -48,7 +48,7 @@ class Plain(subject.TestCase):
         process.order("second")
         top.table_of("second")
         self.assertEqual(process.finish(), 0)
-        self.assertRegex(top.stdout.read(), r"The process has ended.\n$")
+        self.assertRegex(top.stdout.read(), r"has ended.*\n$")
         self.assertEqual(top.wait(), 0)
 
     def test_it_sees_that_a_process_was_killed(self):
@@ -79,6 +79,8 @@ class Plain(subject.TestCase):
         top.table_of("third")
         process.order("hand over", "fourth")
         top.table_of("fourth")
+        process.order("exec untraced", "0")
+        self.assertIn("its process goes on untraced", top.stdout.read())
 
     def test_a_forked_child_is_not_taken_for_its_parent(self):
         process = self.start("first")
