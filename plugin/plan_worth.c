@@ -14,7 +14,7 @@
 #include <string.h>
 
 /* In instructions. */
-#define STORE_PRICE 8.0F
+#define STORE_PRICE 10.0F
 #define ROUNDING 0.25F
 
 /* A call and a return take time that no statement shows. Together they pay for a store, so even an

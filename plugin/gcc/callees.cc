@@ -1,6 +1,6 @@
 #include "plugin/gcc/callees.h"
 
-#include "plugin/gcc/trees.h"
+#include "plugin/gcc/tail_calls.h"
 
 namespace ttrace
 {
@@ -21,19 +21,6 @@ static Linkage &linkage_of(tree decl)
     static std::map<unsigned, Linkage> linkages;
 
     return linkages[DECL_UID(decl)];
-}
-
-/* The definition that this compilation will emit for a callee, or null. */
-static cgraph_node *definition_of(tree callee)
-{
-    cgraph_node *node = cgraph_node::get(callee);
-
-    if (node)
-        node = node->ultimate_alias_target();
-    return node && node->definition && !node->thunk && !node->ifunc_resolver &&
-                   !DECL_EXTERNAL(node->decl)
-               ? node
-               : nullptr;
 }
 
 static bool has_only_known_callers(cgraph_node *node)
@@ -74,46 +61,13 @@ static bool is_called_only_from(cgraph_node *node, int category)
     return !linkage_of(node->decl).has_foreign_caller;
 }
 
-/* A chain of tail calls that never ends needs no stack only if each stays a jump. It goes round a
- * cycle of this file, through other traced files, or through a table of like functions. */
-static bool may_loop(gcall *call)
-{
-    tree callee = gimple_call_fndecl(call);
-
-    if (!callee)
-        return types_compatible_p(gimple_call_fntype(call), TREE_TYPE(current_function_decl));
-    if (cgraph_node *node = definition_of(callee)) {
-        const Linkage &linkage = linkage_of(node->decl);
-        return !linkage.planned || linkage.summary.may_loop;
-    }
-    return numbers_of(callee).site != PLAN_NONE ||
-           (!fndecl_built_in_p(callee) && guess_choice(callee) == SELECTION_SAMPLED);
-}
-
-static bool keeps_jump(gcall *call)
-{
-    return gimple_call_must_tail_p(call) ||
-           (gimple_call_tail_p(call) && !gimple_call_internal_p(call) && may_loop(call));
-}
-
-static bool has_kept_jump(function *fun)
-{
-    basic_block block = nullptr;
-
-    FOR_EACH_BB_FN (block, fun)
-        for (gimple_stmt_iterator at = gsi_start_bb(block); !gsi_end_p(at); gsi_next(&at))
-            if (gcall *call = dyn_cast<gcall *>(gsi_stmt(at)); call && keeps_jump(call))
-                return true;
-    return false;
-}
-
 /* A function that others must be able to jump to is open. Those are the ones that jump on. */
 plan_function describe_function(function *fun)
 {
     cgraph_node *node = cgraph_node::get(fun->decl);
     Numbers numbers = numbers_of(fun->decl);
-    bool closed = numbers.site != PLAN_NONE && has_only_known_callers(node) &&
-                  !linkage_of(fun->decl).jumped_to && !has_kept_jump(fun);
+    bool jumps = has_kept_jump(fun) || linkage_of(fun->decl).jumped_to || is_jump_target(fun->decl);
+    bool closed = numbers.site != PLAN_NONE && !jumps && has_only_known_callers(node);
 
     return {numbers.site, numbers.category, closed,
             closed && is_called_only_from(node, numbers.category)};
@@ -153,8 +107,8 @@ plan_callee describe_callee(gcall *call, int category)
 
     plan_callee described = {};
     described.category = numbers_of(node->decl).category;
-    described.may_loop = true;
-    linkage.jumped_to |= keeps_jump(call);
+    described.may_loop = keeps_jump(call);
+    linkage.jumped_to |= described.may_loop;
     linkage.has_foreign_caller |= category != described.category;
     described.closed = described.trusts_context = described.category != PLAN_NONE &&
                                                   !linkage.jumped_to && !TREE_PUBLIC(node->decl) &&

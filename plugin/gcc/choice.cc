@@ -9,6 +9,7 @@ namespace ttrace
 static const char timed_note[] = "ttrace timed";
 static const char sampled_note[] = "ttrace sampled";
 static const char scopes_note[] = "ttrace scopes";
+static const char jump_target_note[] = "ttrace jump target";
 
 static bool some_function_is_sampled;
 
@@ -35,14 +36,14 @@ tree ramp_of_actor(tree decl)
     return ramp && coro_get_actor_function(ramp) == decl ? ramp : NULL_TREE;
 }
 
-static selection_function describe(tree decl)
+static selection_function describe(tree decl, const char *symbol)
 {
     location_t location = linemap_resolve_location(line_table, DECL_SOURCE_LOCATION(decl),
                                                    LRK_MACRO_EXPANSION_POINT, nullptr);
     expanded_location place = expand_location(location);
     selection_function function = {};
 
-    function.symbol = symbol_of(decl);
+    function.symbol = symbol;
     function.file = place.file;
     function.line = place.line;
     function.system = place.sysp;
@@ -98,7 +99,8 @@ static site site_from(tree arguments)
 Choice choose(tree decl, bool trivial)
 {
     tree ramp = ramp_of_actor(decl);
-    selection_function function = describe(ramp ? ramp : decl);
+    tree source = ramp ? ramp : decl;
+    selection_function function = describe(source, symbol_of(source));
 
     function.trivial = trivial;
     selection_choice choice = selection_choose(the_selection(), &function);
@@ -122,7 +124,11 @@ Choice choose(tree decl, bool trivial)
 
 selection_kind guess_choice(tree decl)
 {
-    selection_function function = describe(decl);
+    /* While the source is parsed, it is too early to fix a symbol, and a template has none. */
+    constexpr int with_scope = 1;
+    std::string name = symtab->state == PARSING ? lang_hooks.decl_printable_name(decl, with_scope)
+                                                : symbol_of(decl);
+    selection_function function = describe(decl, name.c_str());
 
     return selection_choose(the_selection(), &function).kind;
 }
@@ -142,6 +148,16 @@ void note_scopes(tree decl)
 bool has_scopes(tree decl)
 {
     return has_attribute(decl, scopes_note);
+}
+
+void note_jump_target(tree decl)
+{
+    note(decl, jump_target_note);
+}
+
+bool is_jump_target(tree decl)
+{
+    return has_attribute(decl, jump_target_note);
 }
 
 bool any_sampled()

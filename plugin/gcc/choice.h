@@ -38,6 +38,10 @@ Choice noted_choice(tree decl);
 void note_scopes(tree decl);
 bool has_scopes(tree decl);
 
+/* Whether the function is the callee of a `musttail` call. */
+void note_jump_target(tree decl);
+bool is_jump_target(tree decl);
+
 /* Whether any function of this compilation was chosen to be sampled. */
 bool any_sampled();
 

@@ -32,15 +32,17 @@ static bool is_named(tree decl, const char *prefix)
            strncmp(IDENTIFIER_POINTER(DECL_NAME(decl)), prefix, strlen(prefix)) == 0;
 }
 
-static bool is_const_or_pure(tree decl)
-{
-    return TREE_READONLY(decl) || DECL_PURE_P(decl);
-}
-
 /* Otherwise calls of a timed function would be merged or dropped. */
 static void give_side_effects(tree decl)
 {
     TREE_READONLY(decl) = DECL_PURE_P(decl) = DECL_LOOPING_CONST_OR_PURE_P(decl) = false;
+}
+
+void review_declaration(tree decl)
+{
+    if (decl && TREE_CODE(decl) == FUNCTION_DECL && (TREE_READONLY(decl) || DECL_PURE_P(decl)) &&
+        !fndecl_built_in_p(decl) && guess_choice(decl) == SELECTION_TIMED)
+        give_side_effects(decl);
 }
 
 static void survey_call(Survey &survey, gcall *call)
@@ -53,11 +55,10 @@ static void survey_call(Survey &survey, gcall *call)
         return;
     if (is_named(callee, TTRACE_SCOPE_PREFIX))
         survey.opens_scopes = true;
-    if (callee == DECL_ABSTRACT_ORIGIN(current_function_decl))
+    if (gimple_call_must_tail_p(call))
+        note_jump_target(callee);
+    if (is_named(callee, "__ct ") || is_named(callee, "__dt "))
         survey.calls_own_body = true;
-    if (is_const_or_pure(callee) && DECL_EXTERNAL(callee) && !fndecl_built_in_p(callee) &&
-        guess_choice(callee) == SELECTION_TIMED)
-        give_side_effects(callee);
 }
 
 static tree survey_statement(gimple_stmt_iterator *at, bool *, walk_stmt_info *walk)

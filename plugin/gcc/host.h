@@ -26,6 +26,7 @@
 #include <builtins.h>
 #include <cgraph.h>
 #include <context.h>
+#include <langhooks.h>
 #include <tree-pass.h>
 #include <diagnostic-core.h>
 #include <gimple.h>

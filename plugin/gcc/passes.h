@@ -7,6 +7,9 @@
 namespace ttrace
 {
 
+/* As soon as something has been declared or defined: the front end folds calls as it parses. */
+void review_declaration(tree decl);
+
 /* Right after gimplification: chooses, and inserts timed scopes and the hooks of special calls. */
 unsigned early_pass(function *fun);
 

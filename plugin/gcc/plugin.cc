@@ -86,6 +86,10 @@ static void install(const char *plugin)
                       const_cast<ggc_root_tab *>(kept_trees));
     on<register_attributes>(plugin, PLUGIN_ATTRIBUTES);
     on<prepare_preprocessor>(plugin, PLUGIN_PRAGMAS);
+    for (plugin_event event : {PLUGIN_FINISH_DECL, PLUGIN_FINISH_PARSE_FUNCTION})
+        register_callback(
+            plugin, event, [](void *decl, void *) { review_declaration(static_cast<tree>(decl)); },
+            nullptr);
     on<check_target>(plugin, PLUGIN_START_UNIT);
     on<finish_early_passes>(plugin, PLUGIN_ALL_IPA_PASSES_START);
     on<finish_late_pass>(plugin, PLUGIN_ALL_PASSES_END);

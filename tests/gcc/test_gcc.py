@@ -1,0 +1,80 @@
+"""What only the GCC back end has to get right. tests/plugin has what all back ends share."""
+
+import platform
+import sys
+from pathlib import Path
+
+import support
+
+sys.path.append(str(support.SOURCE / "tests/plugin"))
+from matrix import GCCS, over, stated_calls, traced_calls
+
+PROGRAMS = Path(__file__).resolve().parent / "programs"
+NEWEST = [compiler for compiler in support.one_of_each_family() if compiler in GCCS]
+CHECKED = ["-fchecking=2", "-Wall", "-Wextra", "-Werror"]
+SOURCES = ["extensions.c", "classes.cc -std=c++20 -pthread", "regions.c -fopenmp -Wno-clobbered"]
+TIMED = "include t_*\n"
+SAMPLED = "category rest *\ncategory own t_*\ncategory odd t_odd t_Base::* t_nested t_chosen\n"
+
+
+class Constructs(support.TestCase):
+    def build(self, compiler, source, flags, filter_text):
+        name, *own_flags = source.split()
+        return self.work.build(compiler, PROGRAMS / name, *own_flags, *CHECKED, *flags.split(),
+                               filter_text=filter_text)
+
+    @over(GCCS, SOURCES, ["-O0", "-O2"])
+    def test_timed(self, compiler, source, flags):
+        calls = traced_calls(self.work, self.build(compiler, source, flags, TIMED))
+        for of_any_length in ["t_even", "t_odd"]:
+            calls.pop(of_any_length, None)
+        self.assertEqual(calls, stated_calls(PROGRAMS / source.split()[0]))
+
+    @over(GCCS, SOURCES, ["-O0 -fPIC -fnon-call-exceptions", "-O2 -g -fcompare-debug"])
+    def test_sampled(self, compiler, source, flags):
+        self.work.trace(self.build(compiler, source, flags, SAMPLED))
+
+    @over(NEWEST)
+    def test_variants_that_share_a_body_count_once(self, compiler):
+        program = self.build(compiler, SOURCES[1], "-O2 -fdeclone-ctor-dtor", TIMED)
+        self.assertEqual(traced_calls(self.work, program), stated_calls(PROGRAMS / "classes.cc"))
+
+    @over(NEWEST if platform.machine() == "x86_64" else [], ["-fPIE", "-fPIC"])
+    def test_intel_syntax(self, compiler, model):
+        self.work.trace(self.build(compiler, "extensions.c", f"-O2 -masm=intel {model}", SAMPLED))
+
+
+class LinkTime(support.TestCase):
+    def compile(self, compiler, filter_text, *flags):
+        self.work.write("main.c", "void t_wait(void);\nint main(void) { t_wait(); }\n")
+        self.work.write("wait.c", "#include <unistd.h>\nvoid t_wait(void) { usleep(50000); }\n")
+        self.work.compile(compiler, "-O2", "-flto", *flags, "-c", "main.c", "wait.c", filter_text=filter_text)
+
+    def assert_sampled(self):
+        # A busy machine may keep the sampler from its first sample for a while.
+        reports = (support.report(self.work.trace("./a.out")[1], by="category") for _ in range(5))
+        self.assertTrue(any("own" in support.column(report, "self_ns") for report in reports))
+
+    @over(GCCS)
+    def test_timed_code_needs_no_plugin_to_link(self, compiler):
+        self.compile(compiler, TIMED)
+        self.work.run(compiler.c, "-flto", "-Werror", "main.o", "wait.o")
+        self.assertEqual(traced_calls(self.work, "./a.out"), {"t_wait": 1})
+
+    @over(GCCS)
+    def test_sampled_code_is_not_lost_in_silence(self, compiler):
+        self.compile(compiler, SAMPLED)
+        result = self.work.run(compiler.c, "-flto", "main.o", "wait.o", status=1)
+        self.assertIn("add -fplugin=ttrace.so to the link line", result.stderr)
+
+    @over(GCCS, ["one", "max"])
+    def test_the_link_line_needs_no_filter(self, compiler, partitions):
+        self.compile(compiler, SAMPLED, "-fno-inline")
+        self.work.compile(compiler, "-flto=1", f"-flto-partition={partitions}", *CHECKED, "main.o", "wait.o")
+        self.assert_sampled()
+
+    @over(NEWEST)
+    def test_fat_objects_link_without_the_optimiser(self, compiler):
+        self.compile(compiler, SAMPLED, "-ffat-lto-objects")
+        self.work.run(compiler.c, "-fno-lto", "main.o", "wait.o")
+        self.assert_sampled()
