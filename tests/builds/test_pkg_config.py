@@ -1,4 +1,4 @@
-"""`pkg-config ttrace`, from Make and Meson."""
+"""`pkg-config ttrace`, from Make, Meson and autotools."""
 
 import support
 from user_project import ProjectTest
@@ -16,22 +16,29 @@ class PkgConfig(ProjectTest):
                 make = ["make", f"CC=ccache {compiler.c} -O2 -Werror"]
                 self.check_follows_the_filter(work, lambda: work.run(*make, env=self.env), "./app")
 
-    def test_ccache_still_serves_what_has_not_changed(self):
+    def test_ccache_serves_an_object_only_for_the_filter_that_made_it(self):
         for compiler in support.one_of_each_family():
             with self.subTest(compiler=str(compiler)):
                 work = self.copy_project()
                 make = ["make", "--always-make", f"CC=ccache {compiler.c}"]
+                # Or its direct mode would pass over files as new as these.
+                env = self.env | {"CCACHE_SLOPPINESS": "include_file_ctime,include_file_mtime"}
                 for command in (make, ["ccache", "--zero-stats"], make):
-                    work.run(*command, env=self.env)
-                self.assertIn("cache_miss\t0\n", work.run("ccache", "--print-stats", env=self.env).stdout)
-                self.assertIn("preprocessor_error\t0\n", work.run("ccache", "--print-stats", env=self.env).stdout)
-                self.check_traces(work, "./app")
+                    work.run(*command, env=env)
+                self.assertIn("direct_cache_hit\t3\n", work.run("ccache", "--print-stats", env=self.env).stdout)
+                self.check_follows_the_filter(work, lambda: work.run(*make, env=env), "./app")
 
     def test_meson(self):
         work = self.copy_project()
         env = self.env | {"CC": support.COMPILERS[0].c}
         work.run("meson", "setup", "build", env=env)
         self.check_follows_the_filter(work, lambda: work.run("ninja", "-C", "build", env=env), "build/app")
+
+    def test_autotools(self):
+        work = self.copy_project()
+        work.run("autoreconf", "--install")
+        work.run("./configure", f"CC={support.COMPILERS[0].c}", env=self.env)
+        self.check_follows_the_filter(work, lambda: work.run("make"), "./app")
 
     def test_a_static_program(self):
         work = self.copy_project()
