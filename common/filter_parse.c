@@ -87,6 +87,8 @@ static size_t literal_quotes(const char *at, const char *end)
 
 static bool read_word(struct parser *parser, struct word *word)
 {
+    *word->written = *word->text = '\0';
+    word->quoted = false;
     while (parser->at < parser->line_end && is_blank(*parser->at))
         parser->at++;
     if (parser->at < parser->line_end && *parser->at == '#')

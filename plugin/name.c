@@ -28,13 +28,18 @@ static size_t prefix_length(const char *text, const char *prefix)
     return strncmp(text, prefix, strlen(prefix)) != 0 ? 0 : strlen(prefix);
 }
 
+static void cut(char *start, const char *end)
+{
+    memmove(start, end, strlen(end) + 1);
+}
+
 /* Removes ABI tags, a constraint, and the space that demanglers put in `operator"" _kg`. */
 static void remove_extras(char *text)
 {
     for (char *at = text, *end; (at = strstr(at, "[abi:")) && (end = strchr(at, ']'));)
-        memmove(at, end + 1, strlen(end));
+        cut(at, end + 1);
     for (char *at = text; (at = strstr(at, "\"\" "));)
-        memmove(at + 2, at + 3, strlen(at + 2));
+        cut(at + 2, at + 3);
 
     char *constraint = strstr(text, " requires ");
     if (constraint && memchr(text, ')', constraint - text))

@@ -105,12 +105,14 @@ struct plan {
     PLAN_ARRAY(struct plan_action) actions;
 };
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): `arc_` is a name that these declare */
 #define FOR_ARCS_IN(arc_, plan, node)                                                              \
     for (struct arc *arc_ = plan_arc(plan, (node)->first_in); arc_;                                \
          (arc_) = plan_arc(plan, (arc_)->next_in))
 #define FOR_ARCS_OUT(arc_, plan, node)                                                             \
     for (struct arc *arc_ = plan_arc(plan, (node)->first_out); arc_;                               \
          (arc_) = plan_arc(plan, (arc_)->next_out))
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 static inline struct arc *plan_arc(const struct plan *plan, int index)
 {

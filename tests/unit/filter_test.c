@@ -164,8 +164,7 @@ static void reads_files_as_people_save_them(void **state)
 {
     static const char *const texts[] = {
         "category größe größe_*\ninclude größe_a\n",
-        "\xef\xbb\xbf"
-        "category größe größe_*\r\ninclude größe_a\r\n",
+        "\ufeffcategory größe größe_*\r\ninclude größe_a\r\n",
         "category größe größe_*\rinclude größe_a",
         "\t category\tgröße \t größe_* \n\n \n  include größe_a\t",
         "CATEGORY größe FILE:x.c\nInclude größe_a",

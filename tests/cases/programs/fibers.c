@@ -8,6 +8,8 @@
 #include <string.h>
 #include <ucontext.h>
 
+// NOLINTBEGIN(clang-analyzer-security.insecureAPI.strcpy)
+
 static ucontext_t scheduler, direct, nested;
 static char stacks[2][256 * 1024];
 static char order[16];
@@ -63,3 +65,5 @@ int main(void)
     t_schedule();
     return strcmp(order, "dn-dn-DN-") != 0;
 }
+
+// NOLINTEND(clang-analyzer-security.insecureAPI.strcpy)

@@ -14,7 +14,7 @@ static char order[8];
 
 void t_note(const char *step)
 {
-    std::strcat(order, step);
+    std::strcat(order, step); // NOLINT(clang-analyzer-security.insecureAPI.strcpy)
 }
 
 __attribute__((constructor(101))) void t_first()

@@ -21,9 +21,9 @@ __attribute__((noinline, noreturn)) void t_become(char **command)
 
 pid_t t_vfork(char **command)
 {
-    pid_t child = vfork();
+    pid_t child = vfork(); // NOLINT(clang-analyzer-security.insecureAPI.vfork)
     if (child == 0)
-        t_become(command);
+        t_become(command); // NOLINT(clang-analyzer-unix.Vfork)
     spin_ms(100);
     return child;
 }
