@@ -59,6 +59,7 @@ static const struct {
     {"initgroups", TTRACE_CALL_IDENTITY},
     {"capset", TTRACE_CALL_IDENTITY},
     {"cap_set_proc", TTRACE_CALL_IDENTITY},
+    {"chroot", TTRACE_CALL_IDENTITY},
     {"unshare", TTRACE_CALL_IDENTITY},
     {"setns", TTRACE_CALL_IDENTITY},
 
@@ -73,6 +74,17 @@ const struct call_hooks *calls_find(const char *symbol)
         if (*symbol == *callees[i].symbol && !strcmp(symbol, callees[i].symbol))
             return calls_of_kind(callees[i].call);
     return NULL;
+}
+
+/* The hooks do no harm around the call that has the same number on the other processor. */
+const struct call_hooks *calls_find_by_number(const char *symbol, uint64_t number)
+{
+    enum { X86_64_CLONE = 56, X86_64_FORK = 57, AARCH64_CLONE = 220, CLONE3 = 435 };
+    bool copies = number == X86_64_CLONE || number == X86_64_FORK || number == AARCH64_CLONE ||
+                  number == CLONE3;
+
+    return copies && !strcmp(name_symbol(symbol), "syscall") ? calls_of_kind(TTRACE_CALL_CLONE)
+                                                             : NULL;
 }
 
 const struct call_hooks *calls_of_kind(enum ttrace_call call)

@@ -18,6 +18,9 @@ struct call_hooks {
 /* The hooks around a direct call to this assembler name, or NULL if it needs none. */
 const struct call_hooks *calls_find(const char *symbol);
 
+/* As calls_find(), for a call whose first argument is this constant, as in syscall(SYS_fork). */
+const struct call_hooks *calls_find_by_number(const char *symbol, uint64_t number);
+
 /* The hooks of one kind of call, such as TTRACE_CALL_SETJMP for any other that returns twice. */
 const struct call_hooks *calls_of_kind(enum ttrace_call call);
 

@@ -20,6 +20,13 @@ static const call_hooks *hooksFor(const Function &callee)
     return nullptr;
 }
 
+static const call_hooks *hooksByNumber(const Function &callee, const CallBase &call)
+{
+    const auto *number = call.arg_size() ? dyn_cast<ConstantInt>(call.getArgOperand(0)) : nullptr;
+    return number ? calls_find_by_number(callee.getName().str().c_str(), number->getLimitedValue())
+                  : nullptr;
+}
+
 /* `callee` is the function, or a cast of it. */
 static void findCalls(Value &callee, std::vector<CallBase *> &calls)
 {
@@ -77,12 +84,13 @@ void hookSpecialCalls(Module &module)
 {
     for (Function &callee : module) {
         const call_hooks *hooks = hooksFor(callee);
-        if (!hooks)
+        if (!hooks && !callee.isVarArg())
             continue;
         std::vector<CallBase *> calls;
         findCalls(callee, calls);
         for (CallBase *call : calls)
-            hookCall(*call, *hooks);
+            if (const call_hooks *own = hooks ? hooks : hooksByNumber(callee, *call))
+                hookCall(*call, *own);
     }
 }
 

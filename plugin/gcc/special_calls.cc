@@ -20,6 +20,8 @@ static const call_hooks *hooks_for(gcall *call)
     if (gimple_call_builtin_p(call, BUILT_IN_SETJMP) ||
         (gimple_call_flags(call) & ECF_RETURNS_TWICE))
         return calls_of_kind(TTRACE_CALL_SETJMP);
+    if (callee && gimple_call_num_args(call) && tree_fits_uhwi_p(gimple_call_arg(call, 0)))
+        return calls_find_by_number(symbol_of(callee), tree_to_uhwi(gimple_call_arg(call, 0)));
     return nullptr;
 }
 
