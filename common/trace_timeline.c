@@ -1,5 +1,6 @@
 /* The events of a trace's timeline, as every viewer takes them: in order, and strictly nested. */
 #include "array.h"
+#include "memory.h"
 #include "trace_output.h"
 
 /* Perfetto puts what lies deeper at the top of the track. */
@@ -131,22 +132,26 @@ bool put_timeline(struct trace_output *out, struct profile_event *events, size_t
 {
     if (!array_sort(events, count, sizeof *events, timeline_order))
         return false;
-    put_thread_names(out);
 
-    struct track track;
+    /* Not on the stack: the runtime may be in a signal handler that has called exit(). */
+    struct track *track = memory_resize(NULL, 0, sizeof *track);
+    if (!track)
+        return false;
+    put_thread_names(out);
     for (size_t index = 0; index < count && !out->error; index++) {
         const struct profile_event *event = &events[index];
-        if (!index || event->process != track.process || event->tid != track.tid)
-            start_track(out, &track, event);
+        if (!index || event->process != track->process || event->tid != track->tid)
+            start_track(out, track, event);
         else if (repeats(event, event - 1))
             continue;
 
         if (out->profile->sites[event->site].kind != PROFILE_SITE_SPAN) {
-            put_scope(out, &track, event);
+            put_scope(out, track, event);
         } else if (event->end_ns >= event->start_ns) {
-            put_span_end(out, &track, event, 'b', event->start_ns);
-            put_span_end(out, &track, event, 'e', event->end_ns);
+            put_span_end(out, track, event, 'b', event->start_ns);
+            put_span_end(out, track, event, 'e', event->end_ns);
         }
     }
+    memory_resize(track, sizeof *track, 0);
     return true;
 }

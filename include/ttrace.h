@@ -19,6 +19,9 @@
 #ifdef __GNUC__
 /* Keeps the user's warning options, and the filter's wildcards, off this file. */
 #pragma GCC system_header
+#define TTRACE_ATTRIBUTE_(...) __attribute__((__VA_ARGS__))
+#else
+#define TTRACE_ATTRIBUTE_(...)
 #endif
 
 #ifdef __cplusplus
@@ -37,7 +40,7 @@ struct ttrace_api {
     uint32_t (*site)(const char *category, const char *name, const char *file, int line);
     uint32_t (*dynamic_site)(const char *category, const char *name, const char *file, int line);
     int (*wants_detail)(void);
-    void (*detail)(const char *format, ...) __attribute__((__format__(__printf__, 1, 2)));
+    void (*detail)(const char *format, ...) TTRACE_ATTRIBUTE_(__format__(__printf__, 1, 2));
     void (*thread_name)(const char *name);
     ttrace_span (*span_begin)(const char *name);
     void (*span_end)(ttrace_span span);
@@ -77,10 +80,16 @@ extern struct ttrace_module ttrace_module_1 __attribute__((__visibility__("hidde
 #ifdef TTRACE_ENABLE
 const struct ttrace_module *ttrace_linked_module(void) __attribute__((__visibility__("default")));
 #define TTRACE_MODULE_ (ttrace_linked_module())
+
+/* The run starts with the program, not at a first scope that may come after a fork or chdir. */
+__attribute__((__constructor__)) static void ttrace_start_(void)
+{
+    ttrace_linked_module();
+}
 #endif
 #endif
 
-#define TTRACE_INLINE_ static __inline__ __attribute__((__always_inline__, __unused__)) TTRACE_NEVER
+#define TTRACE_INLINE_ static __inline TTRACE_ATTRIBUTE_(__always_inline__, __unused__) TTRACE_NEVER
 
 #ifdef TTRACE_MODULE_
 #define TTRACE_API_ (TTRACE_MODULE_->api)
@@ -212,7 +221,7 @@ uint32_t ttrace_slot_<Number>::site;
 #define TTRACE_SCOPE(name) ((void)sizeof("" name))
 #define TTRACE_SCOPE_IN(category, name) ((void)sizeof("" category name))
 #define TTRACE_SCOPE_DYNAMIC(category, name) (0 ? (void)(category), (void)(name) : (void)0)
-#define TTRACE_DETAIL(...) (0 ? (void)__builtin_printf(__VA_ARGS__) : (void)0)
+#define TTRACE_DETAIL(...) (0 ? TTRACE_API_->detail(__VA_ARGS__) : (void)0)
 
 #endif
 

@@ -1,14 +1,16 @@
 file(GLOB own_sources CONFIGURE_DEPENDS *.c)
+list(FILTER own_sources EXCLUDE REGEX "/pin\\.c$")
 file(GLOB shared_sources CONFIGURE_DEPENDS ../common/array.c ../common/hash_index.c
      ../common/profile.c ../common/record*.c ../common/trace_*.c)
 
 # The runtime runs in signal handlers, in the program's allocator and on a thread without
 # thread-local storage, whatever flags the project around it builds with.
-add_library(ttrace_runtime_objects OBJECT ${own_sources} ${shared_sources})
-target_compile_options(ttrace_runtime_objects PRIVATE
+add_compile_options(
   -O2 -ftls-model=initial-exec -fno-stack-protector -fno-sanitize=all -fno-lto -U_FORTIFY_SOURCE
   $<$<STREQUAL:${CMAKE_SYSTEM_PROCESSOR},aarch64>:-mno-outline-atomics>)
-set_target_properties(ttrace_runtime_objects PROPERTIES INTERPROCEDURAL_OPTIMIZATION OFF)
+set(CMAKE_INTERPROCEDURAL_OPTIMIZATION OFF)
+add_library(ttrace_runtime_objects OBJECT ${own_sources} ${shared_sources})
+set_source_files_properties(scope.c PROPERTIES COMPILE_OPTIONS -fno-tree-vectorize)
 set_source_files_properties(freestanding.c PROPERTIES COMPILE_OPTIONS
   "-ffreestanding;$<$<C_COMPILER_ID:GNU>:-fno-tree-loop-distribute-patterns>")
 
@@ -17,14 +19,15 @@ target_link_options(ttrace_runtime PRIVATE -fno-sanitize=all LINKER:-z,now,-z,no
 set_target_properties(ttrace_runtime PROPERTIES OUTPUT_NAME ttrace SOVERSION 1)
 
 # The archive has one object, whose internal names cannot clash with a program's.
+add_library(ttrace_pin OBJECT pin.c)
+set(archived $<TARGET_OBJECTS:ttrace_runtime_objects> $<TARGET_OBJECTS:ttrace_pin>)
 add_custom_command(OUTPUT ttrace.o
-  COMMAND ${CMAKE_LINKER} -r -o ttrace.o $<TARGET_OBJECTS:ttrace_runtime_objects>
+  COMMAND ${CMAKE_LINKER} -r -o ttrace.o ${archived}
   COMMAND ${CMAKE_OBJCOPY} --localize-hidden ttrace.o
-  DEPENDS ttrace_runtime_objects $<TARGET_OBJECTS:ttrace_runtime_objects>
+  DEPENDS ttrace_runtime_objects ttrace_pin ${archived}
   COMMAND_EXPAND_LISTS VERBATIM)
 add_library(ttrace_runtime_static STATIC ${CMAKE_CURRENT_BINARY_DIR}/ttrace.o)
 set_target_properties(ttrace_runtime_static PROPERTIES
   OUTPUT_NAME ttrace LINKER_LANGUAGE C ARCHIVE_OUTPUT_DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY})
 
 install(TARGETS ttrace_runtime ttrace_runtime_static DESTINATION lib)
-set_source_files_properties(scope.c PROPERTIES COMPILE_OPTIONS -fno-tree-vectorize)

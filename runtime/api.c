@@ -1,6 +1,7 @@
 #include "api.h"
 
 #include "clock.h"
+#include "image.h"
 #include "names.h"
 #include "scope.h"
 #include "text.h"
@@ -92,6 +93,9 @@ static void span_end(ttrace_span span)
     struct profiler *profiler = names_is_site(site) ? profiler_get() : NULL;
     if (!profiler)
         return;
+
+    if (start < image.start)
+        start = image.start; /* the time before a fork is the parent's */
 
     uint64_t ticks = now > start ? now - start : 0;
     recording_ref ref = tree_child(profiler, profiler->root, RECORDING_SPAN, site, 0, TREE_SITE);

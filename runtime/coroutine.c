@@ -3,6 +3,7 @@
  */
 #include "coroutine.h"
 
+#include "message.h"
 #include "position.h"
 #include "scope.h"
 
@@ -43,15 +44,24 @@ static bool visited_since(uint64_t address, uint16_t visit)
 
 static uint32_t take_out(uint64_t address)
 {
-    uint32_t path = 0;
+    uint32_t path = POSITION_NO_SCOPE;
     struct hold hold;
 
-    if (table_get(&suspended, address, 0) && lock_enter(&hold)) {
+    if (table_get(&suspended, address, 0) > POSITION_NO_SCOPE && lock_enter(&hold)) {
         path = table_get(&suspended, address, 0);
-        table_set(&suspended, &lasting_arena, address, 0, 0);
+        table_set(&suspended, &lasting_arena, address, 0, POSITION_NO_SCOPE);
         lock_leave(&hold);
     }
     return path;
+}
+
+static bool has_room_for(uint64_t address)
+{
+    if (!suspended || suspended->count < MAX_ADDRESSES || table_get(&suspended, address, 0))
+        return true;
+    message_cap(PROFILE_LOST_SCOPES,
+                "too many coroutines; a new one's scopes end where it is suspended");
+    return false;
 }
 
 static bool put_away(uint64_t address, uint16_t visit, uint32_t path)
@@ -61,11 +71,10 @@ static bool put_away(uint64_t address, uint16_t visit, uint32_t path)
     if (!path || !lock_enter(&hold))
         return false;
 
-    bool kept = (!suspended || suspended->count < MAX_ADDRESSES) &&
-                !visited_since(address, visit) &&
+    bool kept = has_room_for(address) && !visited_since(address, visit) &&
                 table_set(&suspended, &lasting_arena, address, 0, path);
     if (kept && visited_since(address, visit))
-        kept = !table_set(&suspended, &lasting_arena, address, 0, 0);
+        kept = !table_set(&suspended, &lasting_arena, address, 0, POSITION_NO_SCOPE);
     lock_leave(&hold);
     return kept;
 }
@@ -83,7 +92,7 @@ uint64_t coroutine_enter(uint32_t site, const void *coroutine)
         token |= HAS_OWN_SCOPE;
 
     uint32_t path = take_out((uint64_t)coroutine);
-    if (path)
+    if (path != POSITION_NO_SCOPE)
         position_nest(profiler, path);
     return token;
 }

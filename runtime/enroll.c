@@ -3,6 +3,7 @@
 #include "api.h"
 #include "calls.h"
 #include "coroutine.h"
+#include "election.h"
 #include "message.h"
 #include "names.h"
 #include "process.h"
@@ -124,7 +125,7 @@ static void refuse(uint32_t abi)
 
 _Static_assert(TTRACE_ABI == 1, "refuse() names the ABI");
 
-EXPORT void ttrace_enroll(const struct ttrace_unit *unit, struct ttrace_word *program_word)
+static void enroll(const struct ttrace_unit *unit, struct ttrace_word *program_word)
 {
     bool on = process_start(), moved = false;
     struct hold hold;
@@ -148,7 +149,7 @@ EXPORT void ttrace_enroll(const struct ttrace_unit *unit, struct ttrace_word *pr
         repoint_early_modules();
 }
 
-EXPORT const struct ttrace_module *ttrace_linked_module(void)
+static const struct ttrace_module *linked_module(void)
 {
     static struct ttrace_module module;
 
@@ -158,6 +159,18 @@ EXPORT const struct ttrace_module *ttrace_linked_module(void)
         __atomic_store_n(&module.searched, 1, __ATOMIC_RELEASE);
     }
     return &module;
+}
+
+static const struct runtime this_copy = {sizeof this_copy, enroll, linked_module};
+
+EXPORT void ttrace_enroll(const struct ttrace_unit *unit, struct ttrace_word *program_word)
+{
+    election_winner(&this_copy)->enroll(unit, program_word);
+}
+
+EXPORT const struct ttrace_module *ttrace_linked_module(void)
+{
+    return election_winner(&this_copy)->linked_module();
 }
 
 /* The anchor of abi.h. It answers as every release of glibc does. */

@@ -15,7 +15,7 @@ struct image image;
 void image_begin(bool forked)
 {
     static struct utsname system;
-    struct text name = TEXT_IN(image.name), host = TEXT_IN(image.host);
+    struct text host = TEXT_IN(image.host);
     uint64_t random = 0;
 
     image.pid = (uint32_t)OS(getpid);
@@ -26,7 +26,10 @@ void image_begin(bool forked)
     image.id = (random ^ image.start_unix_ns ^ (uint64_t)image.pid << 40) | 1;
     OS(uname, &system);
     text_add(&host, system.nodename);
-    text_add(&name, *program_invocation_short_name ? program_invocation_short_name : "program");
+    /* By the time of a fork, a server may have written its status over argv[0]. */
+    if (!forked)
+        text_fill(image.name, sizeof image.name - 1,
+                  *program_invocation_short_name ? program_invocation_short_name : "program");
 }
 
 bool image_is_ours(void)

@@ -11,7 +11,7 @@ struct image {
     uint32_t pid;
     bool forked;
     uint64_t start, start_unix_ns; /* when it began to be traced */
-    char name[256], host[RECORDING_NAME_SIZE + 1];
+    char name[RECORDING_NAME_SIZE + 1], host[RECORDING_NAME_SIZE + 1];
 };
 
 extern struct image image;

@@ -72,7 +72,8 @@ static uint32_t find_or_add_site(const struct site_text *text, bool capped)
     if (site || (capped && dynamic_sites >= MAX_DYNAMIC_SITES) || !lock_enter(&hold))
         return site;
     site = look_up_site(text, true, NAMES_MAX_TEXT);
-    if (++dynamic_sites > MAX_DYNAMIC_SITES)
+    dynamic_sites++;
+    if (!capped)
         message_cap(PROFILE_LOST_NAMES,
                     "too many names made at run time; new ones count as '(other names)'");
     lock_leave(&hold);

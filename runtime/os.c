@@ -10,27 +10,6 @@
 
 #define MASK_UNKNOWN UINT64_MAX /* no real mask has SIGKILL */
 
-long os_call(long number, long a, long b, long c, long d, long e, long f)
-{
-#if defined(__x86_64__)
-    register long r10 __asm__("r10") = d, r8 __asm__("r8") = e, r9 __asm__("r9") = f;
-    __asm__ volatile("syscall"
-                     : "+a"(number)
-                     : "D"(a), "S"(b), "d"(c), "r"(r10), "r"(r8), "r"(r9)
-                     : "rcx", "r11", "memory");
-    return number;
-#else
-    register long x8 __asm__("x8") = number, x0 __asm__("x0") = a, x1 __asm__("x1") = b;
-    register long x2 __asm__("x2") = c, x3 __asm__("x3") = d, x4 __asm__("x4") = e;
-    register long x5 __asm__("x5") = f;
-    __asm__ volatile("svc 0"
-                     : "+r"(x0)
-                     : "r"(x8), "r"(x1), "r"(x2), "r"(x3), "r"(x4), "r"(x5)
-                     : "memory");
-    return x0;
-#endif
-}
-
 void *os_map(size_t size)
 {
     long address = OS(mmap, 0, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
@@ -49,8 +28,15 @@ void *os_map_wiped(size_t size)
 
 int os_open(const char *path, int flags)
 {
-    return (int)OS(openat, AT_FDCWD, path, flags | O_CLOEXEC | O_NOFOLLOW | O_NOCTTY | O_NONBLOCK,
-                   0666);
+    long fd =
+        OS(openat, AT_FDCWD, path, flags | O_CLOEXEC | O_NOFOLLOW | O_NOCTTY | O_NONBLOCK, 0666);
+
+    /* A program that has closed its standard streams may still print to them. */
+    long higher = fd >= 0 && fd <= STDERR_FILENO ? OS(fcntl, fd, F_DUPFD_CLOEXEC, 3) : -1;
+    if (higher < 0)
+        return (int)fd;
+    OS(close, fd);
+    return (int)higher;
 }
 
 int os_stat(const char *path, struct stat *status, int flags)

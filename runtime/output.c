@@ -151,12 +151,24 @@ static int create_recording(bool may_replace)
     return fd;
 }
 
+int output_check(const char *path)
+{
+    static const char descriptors[] = "/proc/";
+    char target[sizeof descriptors] = "";
+    struct stat status;
+
+    if (!os_stat(path, &status, 0) && !S_ISREG(status.st_mode))
+        return S_ISDIR(status.st_mode) ? EISDIR : EINVAL;
+    OS(readlinkat, AT_FDCWD, path, target, sizeof target - 1);
+    return memcmp(target, descriptors, sizeof target) == 0 ? EINVAL : 0;
+}
+
 /* The trace is looked for second: its owner makes it before giving up the recording's name. */
 static int claim_paths(bool may_replace)
 {
     struct stat status;
 
-    if (may_replace && !os_stat(output.trace, &status, 0) && !S_ISREG(status.st_mode))
+    if (may_replace && output_check(output.trace))
         return -ENODEV;
 
     int fd = create_recording(may_replace);
@@ -183,4 +195,10 @@ int output_claim(void)
         fd = set_paths(&wish, attempt) ? claim_paths(!attempt && !wish.has_pid && !image.forked)
                                        : -ENAMETOOLONG;
     return fd;
+}
+
+/* If this run crashed, that trace would pass for its own. */
+void output_remove_earlier_trace(void)
+{
+    OS(unlinkat, AT_FDCWD, output.trace, 0);
 }

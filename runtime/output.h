@@ -18,4 +18,11 @@ void output_set_up(void);
  * negative errno value. Needs the lock. */
 int output_claim(void);
 
+/* Removes what an earlier run left under the trace's name, once the recording stands in for it. */
+void output_remove_earlier_trace(void);
+
+/* Whether a trace may take this name: 0, or an errno value. Renaming over a device, or over a link
+ * such as /dev/stdout, would destroy it. */
+int output_check(const char *path);
+
 #endif

@@ -1,5 +1,6 @@
 #include "position.h"
 
+#include "message.h"
 #include "pool.h"
 #include "scope.h"
 
@@ -37,6 +38,8 @@ static uint32_t extend(struct profiler *profiler, uint32_t below,
     if (path || steps.count >= MAX_STEPS || !profiler_lock(profiler, &hold))
         return path;
     path = pool_add(&steps, &step, sizeof step);
+    if (steps.count == MAX_STEPS)
+        MESSAGE("too many different stacks of scopes; a new one is lost where stacks switch");
     profiler_unlock(profiler, &hold);
     return path;
 }

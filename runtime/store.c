@@ -122,7 +122,8 @@ static int create(int fd)
     file.inode = status.st_ino;
     __atomic_store_n(&store.header, (struct recording_header *)result, __ATOMIC_RELEASE);
     clock_publish(store.header, image.start, image.start_unix_ns);
-    extend(fd, FIRST_SIZE);
+    if (!extend(fd, FIRST_SIZE))
+        output_remove_earlier_trace();
     return 0;
 }
 

@@ -5,6 +5,7 @@
 #include "common/trace_writer.h"
 #include "image.h"
 #include "os.h"
+#include "output.h"
 #include "profiler.h"
 #include "text.h"
 
@@ -94,20 +95,22 @@ static int write_profile(struct profile *profile, const char *draft, const char 
     return error;
 }
 
+/* exit() may be called on a small stack, such as a signal handler's, so the name is not kept there.
+ */
 int trace_file_write(const char *path)
 {
-    char bytes[PATH_MAX];
-    struct text draft = TEXT_IN(bytes);
+    int error = output_check(path);
+    char *bytes = error ? NULL : os_map(PATH_MAX);
+    if (!bytes)
+        return error ? error : ENOMEM;
+
+    struct text draft = text_start(bytes, PATH_MAX);
     struct profile profile = {0};
-    struct stat status;
 
-    /* Renaming over /dev/null, or a link to a terminal, would destroy it. */
-    if (!os_stat(path, &status, 0) && !S_ISREG(status.st_mode))
-        return S_ISDIR(status.st_mode) ? EISDIR : EINVAL;
-
-    int error = name_draft(&draft, path) ? read_recording(&profile) : ENAMETOOLONG;
+    error = name_draft(&draft, path) ? read_recording(&profile) : ENAMETOOLONG;
     if (!error)
         error = write_profile(&profile, draft.bytes, path);
     profile_free(&profile);
+    OS(munmap, bytes, PATH_MAX);
     return error;
 }
