@@ -1,0 +1,15 @@
+# The runtime's own sources, with a cycle counter that the test sets.
+get_target_property(sources ttrace_runtime_objects SOURCES)
+list(FILTER sources EXCLUDE REGEX "/freestanding\\.c$")
+add_executable(hooks_test hooks_test.c model.c fake_run.c ${sources})
+target_include_directories(hooks_test BEFORE PRIVATE fake)
+target_link_libraries(hooks_test PRIVATE PkgConfig::CMOCKA)
+add_test(NAME runtime.hooks COMMAND hooks_test)
+
+# The runtime's own objects, with system calls that fail on demand.
+add_library(faulty_runtime MODULE faulty_calls.c $<TARGET_OBJECTS:ttrace_runtime_objects>)
+target_compile_options(faulty_runtime PRIVATE -fno-stack-protector -fno-sanitize=all)
+target_link_options(faulty_runtime PRIVATE
+  -fno-sanitize=all LINKER:-z,now,--wrap=os_call,--wrap=__clone)
+set_target_properties(faulty_runtime PROPERTIES
+  LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
