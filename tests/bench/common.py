@@ -1,0 +1,70 @@
+"""What the benchmark's parts share: where things are, running commands, and the table's rows."""
+
+import os
+import shutil
+import subprocess
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+HERE = Path(__file__).resolve().parent
+PROGRAMS = HERE / "programs"
+Command = Sequence[str | Path]
+
+
+@dataclass(frozen=True)
+class Compiler:
+    name: str
+    c: str
+    cxx: str
+
+
+COMPILERS = [Compiler("GCC 12", "gcc-12", "g++-12"), Compiler("Clang 19", "clang-19", "clang++-19")]
+
+
+@dataclass
+class Row:
+    what: str
+    target: str
+    figures: list[str]  # one for each compiler; one in all if the compiler makes no difference
+    peers: str = ""
+
+
+@dataclass(frozen=True)
+class Bench:
+    prefix: Path
+    work: Path
+
+    @property
+    def ttrace(self) -> Path:
+        return self.prefix / "bin/ttrace"
+
+    def plugin_flags(self, filter_file: Path | None = None) -> list[str]:
+        flags = [f"-fplugin={self.prefix}/lib/ttrace.so", f"-I{self.prefix}/include"]
+        return flags + ([f"-fplugin-arg-ttrace-filter={filter_file}"] if filter_file else [])
+
+    def empty_folder(self, name: str) -> Path:
+        folder = self.work / name
+        shutil.rmtree(folder, ignore_errors=True)
+        folder.mkdir(parents=True)
+        return folder
+
+
+def output_of(command: Command, cwd: Path | None = None, text: str = "") -> str:
+    result = subprocess.run(command, cwd=cwd, input=text, text=True, capture_output=True, check=False)
+    if result.returncode:
+        raise SystemExit(f"bench: {' '.join(map(str, command))} failed:\n{result.stderr}")
+    return result.stdout
+
+
+def usage_of(process: subprocess.Popen[bytes]) -> tuple[float, int]:
+    """Waits for it. Returns its and its children's CPU seconds, and its peak resident bytes."""
+    _, status, usage = os.wait4(process.pid, 0)
+    process.returncode = os.waitstatus_to_exitcode(status)
+    if process.returncode:
+        raise SystemExit(f"bench: {process.args!r} failed")
+    return usage.ru_utime + usage.ru_stime, usage.ru_maxrss * 1024
+
+
+def measure(command: Command, cwd: Path | None = None) -> tuple[float, int]:
+    return usage_of(subprocess.Popen(command, cwd=cwd, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL))

@@ -1,0 +1,104 @@
+"""Other tracers, on the same programs. Each traces every function that is left after inlining."""
+
+import dataclasses
+import functools
+import json
+import re
+import struct
+from collections import Counter
+from pathlib import Path
+
+import workloads
+from common import COMPILERS, PROGRAMS, Bench, Command, measure, output_of
+from reference import REST, Categories, Shares, as_shares, mean, perf_shares, points_misplaced
+from workloads import Workload, build
+
+GCC, CLANG = COMPILERS
+XRAY_FLAGS = ["-fxray-instrument", "-fxray-instruction-threshold=1"]
+NANOSECONDS = {"ns": 1, "us": 1e3, "ms": 1e6, "s": 1e9}
+
+
+def under_uftrace(folder: Path, command: Command) -> Command:
+    return ["uftrace", "record", "--no-libcall", "--no-event", "-d", folder / "data", *command]
+
+
+def under_xray(folder: Path, command: Command, shortest_us: int = 5) -> Command:
+    options = f"XRAY_OPTIONS=patch_premain=true xray_mode=xray-basic xray_logfile_base={folder}/log-"
+    basic = f"XRAY_BASIC_OPTIONS=func_duration_threshold_us={shortest_us} max_stack_depth=1024"
+    return ["env", options, basic, *command]
+
+
+def uftrace_self_times(folder: Path, program: Path) -> dict[int, float]:
+    symbols = (line.split() for line in output_of(["nm", "--defined-only", program]).splitlines())
+    addresses = {name: int(address, 16) for address, _, name in symbols}
+    report = output_of(["uftrace", "report", "--no-pager", "-f", "self", "-d", folder / "data"])
+    rows = re.findall(r"([\d.]+) +(ns|us|ms|s) +(\S+)", report)
+    return {addresses[name]: float(time) * NANOSECONDS[unit] for time, unit, name in rows if name in addresses}
+
+
+def xray_self_times(folder: Path, program: Path) -> dict[int, float]:
+    """Reads a basic-mode log. A longjmp leaves entries without exits, which the next exit closes."""
+    sleds = re.findall(r"id: (\d+), address: \w+, function: (\w+)", output_of(["llvm-xray-19", "extract", program]))
+    ticks: Counter[int] = Counter()
+    stack, previous = [0], 0
+    for kind, function, now in struct.iter_unpack("<3xBiQ16x", next(folder.glob("log-*")).read_bytes()[32:]):
+        ticks[stack[-1]] += now - previous
+        previous = now
+        if kind == 0:
+            stack.append(function)
+        elif function in stack:
+            while stack.pop() != function:
+                pass
+    return {int(address, 16): ticks[int(function)] for function, address in sleds}
+
+
+def by_category(categories: Categories, program: Path, times: dict[int, float]) -> Shares:
+    names = categories.at(program, times)
+    sums: Counter[str] = Counter()
+    for address, time in times.items():
+        sums[names[address] or REST] += round(time)
+    return as_shares(sums)
+
+
+def short_duktape(bench: Bench) -> Workload:
+    """A twentieth of the script: the peers write 16 to 32 bytes for each entry and each exit."""
+    workload, script = workloads.duktape(), bench.work / "short.js"
+    script.write_text(Path(workload.arguments[0]).read_text().replace("ROUNDS = 60", "ROUNDS = 3"))
+    return dataclasses.replace(workload, arguments=[str(script)])
+
+
+def on_duktape(bench: Bench) -> dict[str, str]:
+    workload = short_duktape(bench)
+    categories = Categories(workload.filter_file)
+    slow, wrong = [], []
+    for name, compiler, flags, under, self_times in [
+        ("uftrace", GCC, ["-pg"], under_uftrace, uftrace_self_times),
+        ("XRay", CLANG, XRAY_FLAGS, functools.partial(under_xray, shortest_us=0), xray_self_times),
+    ]:
+        plain = build(bench, workload, compiler, "reference", ["-gdwarf-4", "-fno-optimize-sibling-calls"]).program
+        program = build(bench, workload, compiler, name, ["-gdwarf-4", *flags]).program
+        folder = bench.empty_folder("peer")
+        plain_seconds = min(measure([plain, *workload.arguments])[0] for _ in range(5))
+        seconds, _ = measure(under(folder, [program, *workload.arguments]), cwd=folder)
+        truth = mean([perf_shares(categories, [plain, *workload.arguments]) for _ in range(10)])
+        found = by_category(categories, program, self_times(folder, program))
+        slow.append(f"{name} {seconds / plain_seconds:.0f}")
+        wrong.append(f"{name} {points_misplaced(found, truth):.0f}")
+    return {"slow-down": ", ".join(slow), "points misplaced": ", ".join(wrong)}
+
+
+def timed_call(bench: Bench) -> str:
+    folder = bench.empty_folder("peer")
+    source, program = PROGRAMS / "calls.c", folder / "calls"
+    llvm = output_of(["llvm-config-19", "--cxxflags", "--ldflags", "--libs", "support"]).split()
+    xray = ["-fxray-instrument", "-fxray-ignore-loops", "-fxray-instruction-threshold=100000"]
+    figures = []
+    for name, flags, command in [
+        ("XRay", [CLANG.c, *xray, "-DTIMED=__attribute__((xray_always_instrument))", source], under_xray),
+        ("TimeTraceScope", [CLANG.cxx, "-include", PROGRAMS / "time_trace.h", "-xc++", source, *llvm], None),
+        ("uftrace", [GCC.c, "-pg", source], under_uftrace),
+    ]:
+        output_of([*flags, "-O2", "-pthread", "-o", program])
+        found = json.loads(output_of(command(folder, [program, "101"]) if command else [program, "101"], cwd=folder))
+        figures.append(f"{name} {found['timed']:.1f}")
+    return ", ".join(figures)

@@ -1,0 +1,57 @@
+"""What tracing costs a single-threaded program.
+
+Runs taken one after the other differ by 10% on a shared machine. So the two commands run at once,
+in time slices of one core, and meet the same noise. The sampler is moved to another core, and has a
+row of its own.
+"""
+
+import contextlib
+import os
+import statistics
+import subprocess
+import time
+from pathlib import Path
+
+from common import Command, usage_of
+
+
+def move_other_threads(pid: int, core: int) -> None:
+    for task in Path(f"/proc/{pid}/task").iterdir():
+        if int(task.name) != pid:
+            with contextlib.suppress(ProcessLookupError):
+                os.sched_setaffinity(int(task.name), {core})
+
+
+def scheduled_seconds(task: Path) -> float:
+    return int((task / "schedstat").read_text().split()[0]) / 1e9
+
+
+def main_thread_seconds(process: subprocess.Popen[bytes]) -> float:
+    os.waitid(os.P_PID, process.pid, os.WEXITED | os.WNOWAIT)
+    seconds = scheduled_seconds(Path(f"/proc/{process.pid}"))
+    usage_of(process)
+    return seconds
+
+
+def one_round(plain: Command, traced: Command, shared: int, spare: int) -> float:
+    os.sched_setaffinity(0, {shared})
+    processes = [subprocess.Popen(command, stdout=subprocess.DEVNULL) for command in (plain, traced)]
+    os.sched_setaffinity(0, {spare})
+    for _ in range(10):
+        time.sleep(0.005)
+        move_other_threads(processes[1].pid, spare)
+    plain_seconds, traced_seconds = map(main_thread_seconds, processes)
+    return traced_seconds / plain_seconds
+
+
+def slow_down(plain: Command, traced: Command, rounds: int = 7) -> float:
+    """The median ratio of CPU time, with start-up and the writing of the trace included."""
+    cores = sorted(os.sched_getaffinity(0))
+    if len(cores) < 2:
+        raise SystemExit("bench: it needs two cores")
+    try:
+        return statistics.median(
+            one_round(plain, traced, cores[turn % 2], cores[1 - turn % 2]) for turn in range(rounds)
+        )
+    finally:
+        os.sched_setaffinity(0, cores)
