@@ -68,6 +68,21 @@ static bool may_come_last(cgraph_edge *call)
     return false;
 }
 
+/* To GCC all pointers are alike, and so would most wrappers be with what they call. */
+static bool is_call_of_like(gcall *call, tree type)
+{
+    tree other = TYPE_ARG_TYPES(gimple_call_fntype(call));
+    auto target_kind = [](tree parameter) {
+        return POINTER_TYPE_P(parameter) ? TREE_CODE(TREE_TYPE(parameter)) : ERROR_MARK;
+    };
+
+    for (tree own = TYPE_ARG_TYPES(type); own && other;
+         own = TREE_CHAIN(own), other = TREE_CHAIN(other))
+        if (target_kind(TREE_VALUE(own)) != target_kind(TREE_VALUE(other)))
+            return false;
+    return types_compatible_p(gimple_call_fntype(call), type);
+}
+
 static bool may_loop(tree callee);
 
 /* For a function that is yet to be compiled, and what will be inlined into it. At link time its
@@ -76,7 +91,7 @@ static bool may_jump_into_loop(cgraph_node *node, tree type)
 {
     for (cgraph_edge *call = node->indirect_calls; call; call = call->next_callee)
         if (!call->call_stmt ||
-            (types_compatible_p(gimple_call_fntype(call->call_stmt), type) && may_come_last(call)))
+            (is_call_of_like(call->call_stmt, type) && may_come_last(call)))
             return true;
     for (cgraph_edge *call = node->callees; call; call = call->next_callee)
         if ((!call->call_stmt || may_come_last(call)) &&
@@ -109,7 +124,7 @@ bool keeps_jump(gcall *call)
         return false;
     if (tree callee = gimple_call_fndecl(call))
         return may_loop(callee);
-    return types_compatible_p(gimple_call_fntype(call), TREE_TYPE(current_function_decl));
+    return is_call_of_like(call, TREE_TYPE(current_function_decl));
 }
 
 bool has_kept_jump(function *fun)
