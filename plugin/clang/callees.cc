@@ -44,11 +44,12 @@ static void separateReturn(CallInst &call)
         return;
     BasicBlock *block = call.getParent();
     Instruction *branch = block->getTerminator();
-    Value *result = shared->getReturnValue();
-    Builder(branch).Insert(
-        ReturnInst::Create(call.getContext(), result && call.getType() == result->getType() ? &call
-                                              : result ? UndefValue::get(result->getType())
-                                                       : result));
+    Type *type = block->getParent()->getReturnType();
+    if (type->isVoidTy())
+        Builder(branch).CreateRetVoid();
+    else
+        Builder(branch).CreateRet(type == call.getType() ? cast<Value>(&call)
+                                                         : UndefValue::get(type));
     shared->getParent()->removePredecessor(block, true);
     branch->eraseFromParent();
 }
@@ -75,6 +76,9 @@ void Callees::findJumps(Module &module)
             for (Instruction &instruction : instructions(function))
                 if (auto *call = dyn_cast<CallInst>(&instruction); call && returnAfter(*call))
                     tailCalls[&function].push_back(call);
+    for (Function &function : module)
+        if (tailCalls.count(&function) && function.hasAddressTaken())
+            pointedAt[function.getFunctionType()].push_back(&function);
     for (Function &function : module) {
         for (CallInst *call : tailCalls.lookup(&function)) {
             const Function *callee = calleeOf(*call);
@@ -87,30 +91,34 @@ void Callees::findJumps(Module &module)
 }
 
 /* Whether a chain of tail calls from this one may come back to its function. Giving up a jump costs
- * stack, and keeping it costs an uncategorised callee its category, so unseen code is guessed at:
- * it comes back if it is sampled, or if the function could be in the table that it was picked from.
- */
+ * stack, and keeping it costs an uncategorised callee its category. So a pointer is taken to lead
+ * to the functions of its type whose address this file takes, and a function of another file to
+ * come back if it is sampled and certain to be called. */
 bool Callees::mayLoop(const CallInst &jump) const
 {
-    const Function &start = *jump.getFunction();
-    SmallVector<const CallInst *> pending = {&jump};
+    struct Link {
+        const CallInst *call;
+        bool guessed;
+    };
+    SmallVector<Link> pending = {{&jump, false}};
     SmallPtrSet<const Function *, 8> seen;
-    while (!pending.empty()) {
-        const CallInst *call = pending.pop_back_val();
+    auto reach = [&](const Function *function, bool guessed) {
+        if (seen.insert(function).second)
+            for (const CallInst *call : tailCalls.lookup(function))
+                pending.push_back({call, guessed});
+    };
+    while (!pending.empty() && !seen.contains(jump.getFunction())) {
+        auto [call, guessed] = pending.pop_back_val();
         const Function *callee = calleeOf(*call);
-        if (!callee) {
-            if (call->getFunctionType() == start.getFunctionType() && start.hasAddressTaken())
-                return true;
-        } else if (callee == &start) {
+        if (!callee)
+            for (const Function *target : pointedAt.lookup(call->getFunctionType()))
+                reach(target, true);
+        else if (!callee->isDeclaration())
+            reach(callee, guessed);
+        else if (!guessed && describeForeign(*callee).kind == SELECTION_SAMPLED)
             return true;
-        } else if (callee->isDeclaration()) {
-            if (describeForeign(*callee).kind == SELECTION_SAMPLED)
-                return true;
-        } else if (seen.insert(callee).second) {
-            append_range(pending, tailCalls.lookup(callee));
-        }
     }
-    return false;
+    return seen.contains(jump.getFunction());
 }
 
 bool Callees::isClosed(const Function &function) const

@@ -29,6 +29,7 @@ private:
 
     const Functions &functions;
     DenseMap<const Function *, SmallVector<CallInst *, 2>> tailCalls;
+    DenseMap<const FunctionType *, SmallVector<const Function *, 2>> pointedAt; /* and jump on */
     SmallPtrSet<const CallBase *, 16> looping;
     DenseMap<const Function *, plan_callee> known;
     DenseMap<const Function *, plan_function> sampled;

@@ -94,27 +94,37 @@ void addMark(Sema &sema, FunctionDecl &function, const Twine &text)
         marksAside.emplace(&function, mark);
 }
 
-void readMark(const SwiftAttrAttr &mark, selection_function &facts)
+/* Those of all declarations of a function, the latest first. */
+SmallVector<StringRef> marksOf(const FunctionDecl &function)
 {
-    StringRef text = mark.getAttribute();
-    if (text == neverMark) {
-        facts.never = true;
-    } else if (text.consume_front(timedMark)) {
-        static llvm::StringSet<> categories; /* gives each a NUL, and a life beyond the tree's */
-        facts.annotated = true;
-        if (!text.empty() && !facts.category)
-            facts.category = categories.insert(text).first->getKeyData();
-    }
-}
-
-/* Reads the marks of all declarations of a function. The latest category wins. */
-void readMarks(const FunctionDecl &function, selection_function &facts)
-{
+    SmallVector<StringRef> marks;
     for (const FunctionDecl *declaration : function.getMostRecentDecl()->redecls()) {
         for (const auto *mark : declaration->specific_attrs<SwiftAttrAttr>())
-            readMark(*mark, facts);
+            marks.push_back(mark->getAttribute());
         for (const auto &entry : llvm::make_range(marksAside.equal_range(declaration)))
-            readMark(*entry.second, facts);
+            marks.push_back(entry.second->getAttribute());
+    }
+    return marks;
+}
+
+void readMarks(const FunctionDecl &function, selection_function &facts)
+{
+    static llvm::StringSet<> categories; /* gives each a NUL */
+    for (StringRef mark : marksOf(function)) {
+        facts.never |= mark == neverMark;
+        if (!mark.consume_front(timedMark))
+            continue;
+        facts.annotated = true;
+        if (mark.empty())
+            continue;
+        if (!facts.category)
+            facts.category = categories.insert(mark).first->getKeyData();
+        else if (mark != facts.category &&
+                 function.getTemplateSpecializationKind() != TSK_ExplicitSpecialization)
+            reportError(function.getASTContext().getDiagnostics(),
+                        "'" + function.getNameAsString() + "' is declared in two categories, '" +
+                            mark + "' and '" + facts.category + "'; keep one",
+                        function.getLocation());
     }
 }
 
@@ -131,9 +141,10 @@ public:
                                      const ParsedAttr &attribute) const override
     {
         auto *function = dyn_cast<FunctionDecl>(declaration);
-        std::string error = function ? apply(sema, *function, attribute)
-                                     : std::string("the attribute '") +
-                                           spelling.NormalizedFullName + "' is only for functions";
+        std::string error = function
+                                ? apply(sema, *function, attribute)
+                                : std::string("the attribute '") + spelling.NormalizedFullName +
+                                      "' applies only to functions";
         if (error.empty())
             return AttributeApplied;
         reportError(sema.getDiagnostics(), error, attribute.getLoc());

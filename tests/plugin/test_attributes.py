@@ -43,6 +43,11 @@ class Attributes(support.TestCase):
         self.assertEqual(sorted(set(map(int, places))), list(range(2, len(lines) + 1)), errors)
 
     @over(support.COMPILERS)
+    def test_two_categories_are_an_error(self, compiler):
+        self.work.write("a.c", '__attribute__((ttrace("a"))) void f(void);\n__attribute__((ttrace("b"))) void f(void) {}\n')
+        self.assertRegex(self.work.compile(compiler, "-c", "a.c", status=1).stderr, "a.c:2:.*two categories")
+
+    @over(support.COMPILERS)
     def test_preprocessing_on_its_own_keeps_the_tracing(self, compiler):
         self.work.write("a.c", "#include <ttrace.h>\nTTRACE int main(void) { return __TTRACE__ - 1; }\n")
         self.work.compile(compiler, "-E", "a.c", "-o", "a.i")

@@ -85,7 +85,7 @@ class Flags(support.TestCase):
         self.work.run(compiler.c, "-O2", "-flto=thin", "main.o", "other.o")
         self.assert_traced()
 
-    @over(support.one_of_each_family(), ["address,undefined", "thread"])
+    @over(support.COMPILERS, ["address,undefined", "thread"])
     def test_sanitizers(self, compiler, sanitizers):
         self.work.write("empty.c", "int main(void) { return 0; }\n")
         flag = f"-fsanitize={sanitizers}"

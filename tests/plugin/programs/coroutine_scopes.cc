@@ -43,7 +43,7 @@ Task timed_thrower(std::coroutine_handle<> next) // calls: timed_thrower = 1
     throw 1;
 }
 
-int main()
+int main() // NOLINT(bugprone-exception-escape): the coroutine throws when it is resumed
 {
     const Task first = a_sampled();
     const Task second = timed_thrower(first.handle);

@@ -225,9 +225,14 @@ static int b_odd(int n)
 static int a_step(int n);
 static int (*volatile next_step)(int) = a_step;
 
+APART static int b_dispatch(int n, int stride)
+{
+    return next_step(n - stride);
+}
+
 static int a_step(int n)
 {
-    return n == 0 ? 1 : next_step(n - 1);
+    return n == 0 ? 1 : b_dispatch(n, yes);
 }
 
 /* ---- Exceptions ---- */
