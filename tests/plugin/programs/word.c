@@ -225,7 +225,11 @@ static int b_odd(int n)
 static int a_step(int n);
 static int (*volatile next_step)(int) = a_step;
 
-APART static int b_dispatch(int n, int stride)
+/* On GCC a jump through a pointer is kept only in a function of the pointer's own type. */
+#ifdef __clang__
+APART
+#endif
+static int b_dispatch(int n, int stride)
 {
     return next_step(n - stride);
 }
