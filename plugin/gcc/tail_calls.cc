@@ -90,8 +90,7 @@ static bool may_loop(tree callee);
 static bool may_jump_into_loop(cgraph_node *node, tree type)
 {
     for (cgraph_edge *call = node->indirect_calls; call; call = call->next_callee)
-        if (!call->call_stmt ||
-            (is_call_of_like(call->call_stmt, type) && may_come_last(call)))
+        if (!call->call_stmt || (is_call_of_like(call->call_stmt, type) && may_come_last(call)))
             return true;
     for (cgraph_edge *call = node->callees; call; call = call->next_callee)
         if ((!call->call_stmt || may_come_last(call)) &&

@@ -99,7 +99,7 @@ int main()
     t_Base *volatile object = new t_Derived;
     CHECK(object->self() == object);
     delete object;
-    t_Derived();
+    t_Derived(); // NOLINT(bugprone-unused-raii): a temporary is what is tried
 
     CHECK(t_returns_an_object(0).words[0] == 3 && t_returns_an_object(5).words[0] == 5);
 
