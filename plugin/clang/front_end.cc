@@ -284,7 +284,7 @@ std::string obstacle(CompilerInstance &compiler)
         return "cannot trace code for " + target.str() +
                "; the targets are x86-64 and aarch64 Linux with glibc";
     if (compiler.getCodeGenOpts().DisableLLVMPasses)
-        return "cannot trace with -save-temps, -fembed-bitcode or -disable-llvm-passes, which "
+        return "cannot trace with -save-temps or -disable-llvm-passes, which "
                "keep a plugin's passes from running; leave the option out";
     if (usesLegacyPassManager(compiler.getCodeGenOpts()))
         return "cannot trace with the legacy pass manager; leave out -flegacy-pass-manager";
