@@ -15,19 +15,20 @@ void append(basic_block block, gimple_seq statements)
     gsi_insert_seq_after(&end, statements, GSI_NEW_STMT);
 }
 
-/* Ends a block that has one successor with a test. Returns the new block that runs if it holds. */
-basic_block branch_aside(basic_block block, tree_code code, tree value, profile_probability taken)
+/* Ends a block that has one successor with a test. Returns the new block that runs in the rare case
+ * that the value is zero. */
+basic_block branch_if_zero(basic_block block, tree value)
 {
     edge onward = single_succ_edge(block);
     basic_block aside = create_empty_bb(block);
     edge detour = make_edge(block, aside, EDGE_TRUE_VALUE);
 
-    append(block,
-           gimple_build_cond(code, value, build_zero_cst(TREE_TYPE(value)), NULL_TREE, NULL_TREE));
+    append(block, gimple_build_cond(EQ_EXPR, value, build_zero_cst(TREE_TYPE(value)), NULL_TREE,
+                                    NULL_TREE));
     make_single_succ_edge(aside, onward->dest, EDGE_FALLTHRU);
+    detour->probability = profile_probability::very_unlikely();
+    onward->probability = detour->probability.invert();
     onward->flags = EDGE_FALSE_VALUE;
-    onward->probability = taken.invert();
-    detour->probability = taken;
     aside->count = detour->count();
     if (current_loops)
         add_bb_to_loop(aside, block->loop_father);
@@ -166,28 +167,16 @@ private:
         split_edge(entry_edge()); /* a successor with no phis */
 
         basic_block test = split_edge(entry_edge());
-        load_site(test);
-
-        basic_block is_new = branch_aside(test, EQ_EXPR, variables_.saved_site,
-                                          profile_probability::very_unlikely());
-        load_site(split_edge(single_succ_edge(is_new)));
-
-        WordCode load_hook(variables_);
-        tree hook = load_hook.load_adopt();
-        append(is_new, load_hook.statements());
-
-        WordCode adopt(variables_);
-        adopt.call_adopt(hook);
-        append(branch_aside(is_new, NE_EXPR, hook, profile_probability::very_likely()),
-               adopt.statements());
+        append(test, code_for(PLAN_SAVE_SITE));
+        append(branch_if_zero(test, variables_.saved_site), code_for(PLAN_ADOPT));
     }
 
-    void load_site(basic_block block) const
+    gimple_seq code_for(plan_operation operation) const
     {
         WordCode code(variables_);
 
-        code.add(PLAN_SAVE_SITE);
-        append(block, code.statements());
+        code.add(operation);
+        return code.statements();
     }
 
     gimple_seq cleanup_code(unsigned cleanup, eh_region region) const

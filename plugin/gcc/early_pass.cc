@@ -148,10 +148,14 @@ void finish_early_passes()
     if (in_lto_p || seen_error() || (!module_is_used() && !any_sampled()))
         return;
     module_define();
-    timed_unit().close();
-    timed_unit().define_constructor(null_pointer_node, flag_generate_lto && any_sampled()
-                                                           ? declare_late_pass_check()
-                                                           : NULL_TREE);
+    /* One unit is enough to find the runtime, and the late pass makes one if it sees sampled code.
+     */
+    if (!timed_unit().is_empty() || !any_sampled() || flag_generate_lto) {
+        timed_unit().close();
+        timed_unit().define_constructor(null_pointer_node, flag_generate_lto && any_sampled()
+                                                               ? declare_late_pass_check()
+                                                               : NULL_TREE);
+    }
     symtab->process_new_functions();
 }
 

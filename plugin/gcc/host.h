@@ -42,6 +42,7 @@
 #include <except.h>
 #include <cfgloop.h>
 #include <sreal.h>
+#include <output.h>
 #include <gimple-low.h>
 #include <memmodel.h>
 #include <tm_p.h>

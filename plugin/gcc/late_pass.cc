@@ -10,7 +10,8 @@
 namespace ttrace
 {
 
-static bool has_stores;
+/* Whether the unit of sampled sites is in use. */
+static bool has_unit;
 
 /* Link-time optimisation may have merged or moved the constructor that had the call. */
 static void remove_check(function *fun)
@@ -30,25 +31,32 @@ static void remove_check(function *fun)
         }
 }
 
+static void begin_unit()
+{
+    if (!std::exchange(has_unit, true))
+        reserve_sites();
+}
+
 unsigned late_pass(function *fun)
 {
     if ((!in_lto_p && !any_sampled()) || has_attribute(fun->decl, "naked"))
         return 0;
-    if (has_stores && (fun->decl == sampled_unit().constructor() || sampled_unit().is_closed())) {
+    if (has_unit && (fun->decl == sampled_unit().constructor() || sampled_unit().is_closed())) {
         if (!sampled_unit().is_closed())
             sampled_unit().close();
         return 0;
     }
     if (in_lto_p || flag_generate_lto)
         remove_check(fun);
+    else
+        begin_unit(); /* the early pass counts on it */
 
     std::unique_ptr<plan, void (*)(plan *)> planned(describe_to_planner(fun), plan_destroy);
     plan_result result = plan_solve(planned.get());
     record_summary(fun->decl, result.summary);
     if (result.action_count == 0)
         return 0;
-    if (!std::exchange(has_stores, true))
-        reserve_sites();
+    begin_unit();
     apply_plan(fun, result);
     return TODO_update_ssa;
 }
@@ -57,7 +65,7 @@ unsigned late_pass(function *fun)
  * that its constructor comes to the late pass. */
 void finish_late_pass()
 {
-    if (!has_stores || sampled_unit().constructor())
+    if (!has_unit || sampled_unit().constructor())
         return;
     /* The compiled function is half freed, and cannot be come back to. GCC allows for this. */
     if (cfun)

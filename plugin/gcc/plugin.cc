@@ -3,6 +3,7 @@
 #include "plugin/gcc/choice.h"
 #include "plugin/gcc/passes.h"
 #include "plugin/gcc/trees.h"
+#include "plugin/gcc/word.h"
 
 #include <cpplib.h>
 #include <plugin-version.h>
@@ -93,6 +94,7 @@ static void install(const char *plugin)
     on<check_target>(plugin, PLUGIN_START_UNIT);
     on<finish_early_passes>(plugin, PLUGIN_ALL_IPA_PASSES_START);
     on<finish_late_pass>(plugin, PLUGIN_ALL_PASSES_END);
+    on<write_adoption_stub>(plugin, PLUGIN_FINISH_UNIT);
     add_pass(plugin, new Pass("ttrace_early", early_pass), PASS_POS_INSERT_BEFORE, "omplower");
     add_pass(plugin, new Pass("ttrace_late", late_pass), PASS_POS_INSERT_AFTER, "optimized");
 }

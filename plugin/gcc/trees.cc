@@ -121,7 +121,7 @@ std::vector<tree> begin_function(tree decl)
     BLOCK_SUPERCONTEXT(DECL_INITIAL(decl)) = decl;
     TREE_USED(DECL_INITIAL(decl)) = true;
     DECL_UNINLINABLE(decl) = DECL_NO_INSTRUMENT_FUNCTION_ENTRY_EXIT(decl) = true;
-    for (const char *name : {"no_ttrace", "noipa", "noinline", "noclone", "no_icf",
+    for (const char *name : {"no_ttrace", "cold", "noipa", "noinline", "noclone", "no_icf",
                              "no_profile_instrument_function", "no_sanitize_coverage"})
         add_attribute(decl, name);
     add_attribute(decl, "no_sanitize", build_all_ones_cst(uint64_type_node));

@@ -31,6 +31,8 @@ public:
     void define_constructor(tree word, tree check = NULL_TREE);
     tree constructor() const { return constructor_; }
 
+    bool is_empty() const { return site_table_count(sites_) == 0; }
+
     /* After this no site can be added. */
     void close();
     bool is_closed() const { return !sites_; }

@@ -56,21 +56,29 @@ tree WordCode::load(tree source)
     return value;
 }
 
-static gasm *volatile_assembly(const char *text, const char *constraint, tree operand)
+/* Runs assembly that has one result. */
+tree WordCode::assemble(tree type, const char *constraint, const char *text)
 {
+    tree result = make_ssa_name(type);
     tree name = build_tree_list(NULL_TREE, build_string(strlen(constraint) + 1, constraint));
-    vec<tree, va_gc> *operands = nullptr;
-    bool is_output = *constraint == '=';
+    vec<tree, va_gc> *outputs = nullptr;
 
-    vec_safe_push(operands, build_tree_list(name, operand));
+    vec_safe_push(outputs, build_tree_list(name, result));
 
-    gasm *assembly = gimple_build_asm_vec(text, is_output ? nullptr : operands,
-                                          is_output ? operands : nullptr, nullptr, nullptr);
+    gasm *assembly = gimple_build_asm_vec(text, nullptr, outputs, nullptr, nullptr);
     gimple_asm_set_volatile(assembly, true);
-    if (is_output)
-        SSA_NAME_DEF_STMT(operand) = assembly;
-    return assembly;
+    SSA_NAME_DEF_STMT(result) = assembly;
+    gimple_seq_add_stmt(&statements_, assembly);
+    return result;
 }
+
+/* Nearly every public function has a path that adopts a thread, so all that can be is in a stub. */
+#define ADOPTION_STUB "ttrace.adopt"
+#define ADOPT_HOOK TTRACE_MODULE_SYMBOL "+24"
+static_assert(TTRACE_FIELD(adopt) == 24 && TTRACE_FIELD(word_offset) == 0);
+static_assert(offsetof(ttrace_word, site) == 0);
+
+static bool calls_adoption_stub;
 
 static tree word_offset()
 {
@@ -93,13 +101,26 @@ tree WordCode::find_word()
 
 /* GCC sees no call, so a leaf stays one, and may have data in the red zone. It takes the flags to
  * be lost in any assembly. */
-void WordCode::call_adopt(tree adopt)
+void WordCode::adopt()
 {
-    static const char text[] = "add {$-128, %%rsp|rsp, -128}\n\t"
-                               "call {*|}%0\n\t"
-                               "sub {$-128, %%rsp|rsp, -128}";
+    copy(variables_.saved_site, assemble(uint32_type_node, "=a",
+                                         "add {$-128, %%rsp|rsp, -128}\n\t"
+                                         "call " ADOPTION_STUB "\n\t"
+                                         "sub {$-128, %%rsp|rsp, -128}"));
+}
 
-    gimple_seq_add_stmt(&statements_, volatile_assembly(text, "r", adopt));
+static std::string adoption_stub()
+{
+    std::string text = "\t.att_syntax\n"
+                       "\tmovq " ADOPT_HOOK "(%rip), %rax\n"
+                       "\ttestq %rax, %rax\n"
+                       "\tje 1f\n"
+                       "\tcall *%rax\n"
+                       "1:";
+
+    text += flag_shlib ? "\tmovq " TTRACE_MODULE_SYMBOL "(%rip), %rax\n\tmovl %fs:(%rax), %eax\n"
+                       : "\tmovl %fs:" TTRACE_WORD_SYMBOL "@tpoff, %eax\n";
+    return text + (ix86_asm_dialect == ASM_INTEL ? "\tret\n\t.intel_syntax noprefix\n" : "\tret\n");
 }
 
 #else
@@ -117,29 +138,40 @@ tree WordCode::find_word()
     static const char own_word[] = "mrs %0, tpidr_el0\n\t"
                                    "add %0, %0, #:tprel_hi12:" TTRACE_WORD_SYMBOL ", lsl #12\n\t"
                                    "add %0, %0, #:tprel_lo12_nc:" TTRACE_WORD_SYMBOL;
-    tree pointer = make_ssa_name(ptr_type_node);
+    tree pointer = assemble(ptr_type_node, "=r", flag_shlib ? thread_pointer : own_word);
 
-    gimple_seq_add_stmt(&statements_,
-                        volatile_assembly(flag_shlib ? thread_pointer : own_word, "=r", pointer));
     if (!flag_shlib)
         return pointer;
     return compute(ptr_type_node, POINTER_PLUS_EXPR, pointer,
                    compute(sizetype, NOP_EXPR, load(word_offset())));
 }
 
-void WordCode::call_adopt(tree adopt)
+void WordCode::adopt()
 {
-    gcall *call = gimple_build_call(adopt, 0);
+    static tree stub = external_symbol(ADOPTION_STUB, function_type(void_type_node, {}));
 
-    gimple_call_set_nothrow(call, true);
-    gimple_seq_add_stmt(&statements_, call);
+    gimple_seq_add_stmt(&statements_, gimple_build_call(stub, 0));
+    add(PLAN_SAVE_SITE);
+}
+
+static std::string adoption_stub()
+{
+    return "\tadrp x16, " ADOPT_HOOK "\n"
+           "\tldr x16, [x16, #:lo12:" ADOPT_HOOK "]\n"
+           "\tcbz x16, 1f\n"
+           "\tbr x16\n"
+           "1:\tret\n";
 }
 
 #endif
 
-tree WordCode::load_adopt()
+void write_adoption_stub()
 {
-    return load(module_hook(TTRACE_FIELD(adopt), void_type_node, {}));
+    if (calls_adoption_stub)
+        fprintf(asm_out_file,
+                "\t.pushsection .text.unlikely, \"ax\"\n\t.balign 4\n" ADOPTION_STUB
+                ":\n%s\t.popsection\n",
+                adoption_stub().c_str());
 }
 
 /* Volatile, since the reader is another thread. */
@@ -189,6 +221,9 @@ void WordCode::enter_context(tree found, int site)
 void WordCode::add(plan_operation operation, int site, int caller)
 {
     switch (operation) {
+    case PLAN_ADOPT:
+        calls_adoption_stub = true;
+        return adopt();
     case PLAN_SAVE_SITE:
         return copy(variables_.saved_site, site_half());
     case PLAN_SAVE_CONTEXT:

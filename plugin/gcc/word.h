@@ -12,6 +12,9 @@ namespace ttrace
 /* The thread-local word's address, or a null pointer in code that finds it through the module. */
 tree program_word();
 
+/* Writes the stub that PLAN_ADOPT calls, if any does, at the end of the assembly. */
+void write_adoption_stub();
+
 /* The variables of plugin/plan.h, for one function. They are left for GCC to put into SSA form. */
 struct WordVariables {
     WordVariables();
@@ -25,12 +28,9 @@ class WordCode
 public:
     explicit WordCode(const WordVariables &variables) : variables_(variables) {}
 
-    /* Any operation but PLAN_ADOPT and those that change a call. */
+    /* Any operation but those that change a call. PLAN_ADOPT is what follows the test for a new
+     * thread, and leaves the site in saved_site. */
     void add(plan_operation operation, int site = PLAN_NONE, int caller = PLAN_NONE);
-
-    /* The pieces of PLAN_ADOPT. The first returns what it loaded. */
-    tree load_adopt();
-    void call_adopt(tree adopt);
 
     gimple_seq statements() const { return statements_; }
 
@@ -39,10 +39,12 @@ private:
                  tree third = NULL_TREE);
     tree load(tree source);
     void copy(tree target, tree source);
+    tree assemble(tree type, const char *constraint, const char *text);
     tree find_word();
     tree half(size_t offset);
     tree site_half() { return half(offsetof(ttrace_word, site)); }
     tree context_half() { return half(offsetof(ttrace_word, context)); }
+    void adopt();
     void store_site(int site);
     tree with_caller(tree category, tree caller);
     void enter_context(tree found, int site);
