@@ -83,19 +83,36 @@ static bool is_call_of_like(gcall *call, tree type)
     return types_compatible_p(gimple_call_fntype(call), type);
 }
 
+/* Whether an indirect call that `node` makes may go to a function like itself, or like one whose
+ * helper it is. Coroutines transfer to each other whatever their types. */
+static bool may_dispatch(gcall *call, cgraph_node *node)
+{
+    const function *body = DECL_STRUCT_FUNCTION(node->decl);
+
+    if ((body && body->coroutine_component) || is_call_of_like(call, TREE_TYPE(node->decl)))
+        return true;
+    for (cgraph_edge *up = node->callers; up; up = up->next_caller) {
+        const cgraph_node *caller = up->caller->inlined_to ? up->caller->inlined_to : up->caller;
+
+        if (is_call_of_like(call, TREE_TYPE(caller->decl)))
+            return true;
+    }
+    return false;
+}
+
 static bool may_loop(tree callee);
 
 /* For a function that is yet to be compiled, and what will be inlined into it. At link time its
  * statements are not loaded. */
-static bool may_jump_into_loop(cgraph_node *node, tree type)
+static bool may_jump_into_loop(cgraph_node *node, cgraph_node *host)
 {
     for (cgraph_edge *call = node->indirect_calls; call; call = call->next_callee)
-        if (!call->call_stmt || (is_call_of_like(call->call_stmt, type) && may_come_last(call)))
+        if (!call->call_stmt || (may_dispatch(call->call_stmt, host) && may_come_last(call)))
             return true;
     for (cgraph_edge *call = node->callees; call; call = call->next_callee)
         if ((!call->call_stmt || may_come_last(call)) &&
             (call->inline_failed ? may_loop(call->callee->decl)
-                                 : may_jump_into_loop(call->callee, type)))
+                                 : may_jump_into_loop(call->callee, host)))
             return true;
     return false;
 }
@@ -111,7 +128,7 @@ static bool may_loop(tree callee)
 
     auto [entry, is_new] = leads_to_loop.try_emplace(DECL_UID(node->decl), true);
     if (is_new)
-        entry->second = may_jump_into_loop(node, TREE_TYPE(node->decl));
+        entry->second = may_jump_into_loop(node, node);
     return entry->second;
 }
 
@@ -123,7 +140,7 @@ bool keeps_jump(gcall *call)
         return false;
     if (tree callee = gimple_call_fndecl(call))
         return may_loop(callee);
-    return is_call_of_like(call, TREE_TYPE(current_function_decl));
+    return may_dispatch(call, cgraph_node::get(current_function_decl));
 }
 
 bool has_kept_jump(function *fun)

@@ -146,6 +146,26 @@ static int t_odd(int n)
     MUSTTAIL return t_even(n - 1);
 }
 
+/* A threaded interpreter, whose instruction jumps on through a helper of another type. */
+static int instruction(int left);
+static int (*volatile next_instruction)(int) = instruction;
+
+__attribute__((noinline)) static int finish_instruction(int left, int used)
+{
+    return next_instruction(left - used);
+}
+
+static int instruction(int left)
+{
+    return left <= 0 ? 1 : finish_instruction(left, three);
+}
+
+#ifdef __OPTIMIZE__
+enum { INSTRUCTIONS = 10000000 };
+#else
+enum { INSTRUCTIONS = 10 };
+#endif
+
 #ifndef __clang__ /* which only lints this file */
 /* calls: t_host = 1
  * calls: t_nested = 1 */
@@ -179,6 +199,7 @@ int main(void)
     t_naked();
     CHECK(t_cloned(n) == 4);
     CHECK(t_even(CHAIN));
+    CHECK(instruction(INSTRUCTIONS));
     CHECK(t_host(n) == 4);
     return 0;
 }
