@@ -89,7 +89,7 @@ __attribute__((__constructor__)) static void ttrace_start_(void)
 #endif
 #endif
 
-#define TTRACE_INLINE_ static __inline TTRACE_ATTRIBUTE_(__always_inline__, __unused__) TTRACE_NEVER
+#define TTRACE_INLINE_ static __inline TTRACE_ATTRIBUTE_(__always_inline__) TTRACE_NEVER
 
 #ifdef TTRACE_MODULE_
 #define TTRACE_API_ (TTRACE_MODULE_->api)

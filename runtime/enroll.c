@@ -117,9 +117,8 @@ static void refuse(uint32_t abi)
 
     text_add_number(&number, abi);
     if (!said)
-        MESSAGE("code built for ABI ", number.bytes,
-                " runs untraced: this runtime, " TTRACE_VERSION,
-                ", knows only ABI 1; install a newer ttrace");
+        MESSAGE("code built for ABI ", number.bytes, " runs untraced: this runtime, ",
+                TTRACE_VERSION, ", knows only ABI 1; install a newer ttrace");
     said = true;
 }
 

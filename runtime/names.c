@@ -73,7 +73,7 @@ static uint32_t find_or_add_site(const struct site_text *text, bool capped)
         return site;
     site = look_up_site(text, true, NAMES_MAX_TEXT);
     dynamic_sites++;
-    if (!capped)
+    if (!capped && (dynamic_sites > MAX_DYNAMIC_SITES || categories.count >= MAX_CATEGORIES))
         message_cap(PROFILE_LOST_NAMES,
                     "too many names made at run time; new ones count as '(other names)'");
     lock_leave(&hold);
@@ -82,6 +82,9 @@ static uint32_t find_or_add_site(const struct site_text *text, bool capped)
 
 uint32_t names_dynamic_site(const struct site_text *text)
 {
+    if (store_error())
+        return 0;
+
     uint32_t site = find_or_add_site(text, true);
     if (site)
         return site;

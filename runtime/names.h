@@ -18,7 +18,8 @@ struct site_text {
 uint32_t names_add_site(const struct site_text *text);
 
 /* The id of a site whose name is only known at run time. Past the cap on those it is that of
- * "(other names)", or 0. This and names_detail() take the lock if the text is new. */
+ * "(other names)". 0 if nothing is recorded. This and names_detail() take the lock if the text is
+ * new. */
 uint32_t names_dynamic_site(const struct site_text *text);
 
 /* 0, and counted as lost, past the cap. */

@@ -28,6 +28,7 @@ enum {
     FEWEST_NEW_FRAMES = 4,
     MOST_NEW_FRAMES = 256,
     SAME_STACK_BYTES = 64 << 10,
+    MOST_INLINED_SCOPES = 256,
 };
 
 /* What a hook needs of its profiler. */
@@ -243,6 +244,18 @@ uint64_t scope_open(struct profiler *profiler, const struct opening *opening)
     }
 }
 
+/* Scopes share a stack pointer where they were inlined, but never this many. These were jumped out
+ * of, one after the other, and would go on to fill every frame. */
+static bool have_piled_up(const struct recording_frame *frame, uint64_t stack_pointer)
+{
+    if (frame->above)
+        return false;
+    for (int count = 0; count < MOST_INLINED_SCOPES; count++, frame = store_at(frame->below))
+        if (frame->stack_pointer != stack_pointer)
+            return false;
+    return true;
+}
+
 /* A scope that opens higher up the stack than the innermost one shows that code built without the
  * plugin has jumped out of that one; unless this is another stack. */
 static void close_abandoned(struct profiler *profiler, uint64_t stack_pointer)
@@ -250,8 +263,9 @@ static void close_abandoned(struct profiler *profiler, uint64_t stack_pointer)
     uint64_t innermost = profiler_top(profiler)->stack_pointer;
     stack_t signal_stack = {0};
 
-    if (innermost >= stack_pointer || stack_pointer - innermost > SAME_STACK_BYTES ||
-        OS(sigaltstack, NULL, &signal_stack) || signal_stack.ss_flags & SS_ONSTACK)
+    if ((innermost >= stack_pointer && !have_piled_up(profiler_top(profiler), stack_pointer)) ||
+        stack_pointer - innermost > SAME_STACK_BYTES || OS(sigaltstack, NULL, &signal_stack) ||
+        signal_stack.ss_flags & SS_ONSTACK)
         return;
 
     /* Sampled code may have run since the jump, and then the word is newer than the saved ones. */

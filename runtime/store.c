@@ -231,8 +231,10 @@ void store_count_loss(enum profile_loss loss, uint64_t count)
 void store_close(bool remove)
 {
     __atomic_store_n(&file.retry_at, UINT64_MAX, __ATOMIC_RELAXED);
-    if (remove)
-        OS(unlinkat, AT_FDCWD, output.recording, 0);
+
+    int error = remove ? (int)-OS(unlinkat, AT_FDCWD, output.recording, 0) : 0;
+    if (error && error != ENOENT)
+        message_fault(error, "cannot remove", output.recording, "the trace beside it is whole");
 }
 
 void store_forget(void)

@@ -6,6 +6,8 @@
 
 enum { CHUNK_SIZE = 1024, LONG_SCOPE_NS = 500000, MAX_PAUSES = 1 << 20 };
 
+#define COARSER "; its shortest events are dropped, and still count in every total"
+
 _Static_assert(sizeof(struct recording_chunk) <= CHUNK_SIZE, "a chunk must fit");
 
 uint64_t timeline_threshold = INT64_MAX;
@@ -41,8 +43,9 @@ static void drop_lowest_class(void)
         timeline.spare = store_ref(chunk);
     }
     message_cap(PROFILE_LOST_TIMELINE,
-                "the timeline has reached TTRACE_BUFFER; its shortest events "
-                "are dropped, and still count in every total");
+                store.timeline_bytes < settings.buffer_bytes
+                    ? "the timeline has filled its share of the address space (ulimit -v)" COARSER
+                    : "the timeline has reached TTRACE_BUFFER" COARSER);
 }
 
 /* NULL if there is no room, or if making room has dropped this very class. */

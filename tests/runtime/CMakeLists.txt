@@ -13,3 +13,12 @@ target_link_options(faulty_runtime PRIVATE
   -fno-sanitize=all LINKER:-z,now,--wrap=os_call,--wrap=__clone)
 set_target_properties(faulty_runtime PROPERTIES
   LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+
+foreach(name api caps faults kill libraries output privileges sanitizers scenarios)
+  ttrace_python_test(${name})
+endforeach()
+
+option(TTRACE_TEST_AARCH64 "Cross-build the runtime, and test it under qemu-user" OFF)
+if(TTRACE_TEST_AARCH64)
+  ttrace_python_test(aarch64)
+endif()

@@ -1,0 +1,31 @@
+"""The sanitizers find nothing new in a traced program."""
+
+import scenarios
+import support
+from scenarios import STATUS
+
+# Older sanitizers cannot cope with the address randomisation of newer kernels.
+FIXED_ADDRESSES = ["setarch", "--addr-no-randomize"]
+
+
+class Sanitizers(support.TestCase):
+    def check(self, sanitizers):
+        flags = [f"-fsanitize={sanitizers}", "-fno-sanitize-recover=all"]
+        wrapper = FIXED_ADDRESSES if support.run(*FIXED_ADDRESSES, "true", status=None).returncode == 0 else []
+        for compiler in support.one_of_each_family():
+            with self.subTest(str(compiler)):
+                env = {"TSAN_OPTIONS": "atexit_sleep_ms=0"}
+                busy = scenarios.busy(compiler, flags)
+                result, traces = self.work.trace(*wrapper, busy, 300, "midway.json", status=STATUS, env=env)
+                self.assertEqual(result.stderr, "")
+                self.assertEqual(support.column(support.report(traces), "calls")["t_round"], 900)
+
+                flags_of_steps = [scenarios.foreign_object(), *flags]
+                steps = scenarios.program("steps.c", mode="sampled", compiler=compiler, flags=flags_of_steps)
+                scenarios.check(self, self.work, [*wrapper, steps, "rename", "fork", "rename"], "sampled", env=env)
+
+    def test_address_and_undefined(self):
+        self.check("address,undefined")
+
+    def test_thread(self):
+        self.check("thread")
