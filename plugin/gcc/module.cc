@@ -33,11 +33,17 @@ static tree shared_symbol(const char *name, tree type)
 
 static tree module_variable;
 
+/* It is defined at once. If all that refers to it turned out to be dead, GCC would drop the bare
+ * declaration, and make it read-only in passing. */
 static tree the_module()
 {
-    if (!module_variable)
-        module_variable = shared_symbol(TTRACE_MODULE_SYMBOL, module_type());
-    return module_variable;
+    if (module_variable)
+        return module_variable;
+
+    tree module = module_variable = shared_symbol(TTRACE_MODULE_SYMBOL, module_type());
+    if (!in_lto_p)
+        define_variable(module, record_value(TREE_TYPE(module), {ssize_int(parked_offset)}));
+    return module;
 }
 
 tree module_field(size_t offset, tree type)
@@ -124,9 +130,6 @@ tree module_enroller()
 
 void module_define()
 {
-    tree module = the_module();
-
-    define_variable(module, record_value(TREE_TYPE(module), {ssize_int(parked_offset)}));
     define_function(module_enroller(), [](const std::vector<tree> &parameters) {
         tree searched = module_field(TTRACE_FIELD(searched), uint64_type_node);
         tree enroll =

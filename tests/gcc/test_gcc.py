@@ -34,6 +34,11 @@ class Constructs(support.TestCase):
     def test_sampled(self, compiler, source, flags):
         self.work.trace(self.build(compiler, source, flags, SAMPLED))
 
+    @over(GCCS)
+    def test_a_hook_in_dead_code_leaves_the_module_writable(self, compiler):
+        self.work.write("a.cc", "void safe() noexcept {}\nint main() { try { safe(); } catch (...) {} }\n")
+        self.work.trace(self.work.build(compiler, "-O2", "a.cc", filter_text=SAMPLED))
+
     @over(NEWEST)
     def test_variants_that_share_a_body_count_once(self, compiler):
         program = self.build(compiler, SOURCES[1], "-O2 -fdeclone-ctor-dtor", TIMED)
