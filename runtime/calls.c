@@ -157,6 +157,18 @@ static void prepare_for_new_identity(void)
     sampler_hold();
 }
 
+/* Where the kernel does not wipe a child's profilers, it would go on in its parent's recording. */
+static void notice_child(void)
+{
+    struct hold hold;
+
+    if (lock_notices_forks() || image_is_ours())
+        return;
+    lock_note_fork();
+    if (lock_enter(&hold))
+        lock_leave(&hold);
+}
+
 void calls_before(uint32_t call, struct ttrace_position *position)
 {
     switch (call) {
@@ -187,7 +199,10 @@ void calls_after(uint32_t call, struct ttrace_position *position)
     switch (call) {
     case TTRACE_CALL_SETJMP:
     case TTRACE_CALL_SWITCH:
+        restore(position);
+        break;
     case TTRACE_CALL_CLONE:
+        notice_child();
         restore(position);
         break;
     case TTRACE_CALL_CATCH:

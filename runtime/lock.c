@@ -20,6 +20,7 @@ struct lock {
 
 static struct lock unwiped = {.same_process = true}, *lock = &unwiped;
 static lock_fork_handler *on_fork;
+static bool notices_forks;
 static _Thread_local bool holding;
 
 void lock_set_up(lock_fork_handler *forked)
@@ -30,6 +31,7 @@ void lock_set_up(lock_fork_handler *forked)
     if (wiped) {
         *wiped = unwiped;
         lock = wiped;
+        notices_forks = os_wipes_on_fork(wiped);
     }
 }
 
@@ -87,4 +89,9 @@ void lock_leave(const struct hold *hold)
 void lock_note_fork(void)
 {
     *lock = (struct lock){0};
+}
+
+bool lock_notices_forks(void)
+{
+    return notices_forks;
 }

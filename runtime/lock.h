@@ -31,4 +31,7 @@ void lock_release(void);
 /* In a forked child: makes the next lock_enter() call the handler. */
 void lock_note_fork(void);
 
+/* Whether that is needless, because the kernel leaves its mark on every child. */
+bool lock_notices_forks(void);
+
 #endif

@@ -20,10 +20,15 @@ void *os_map_wiped(size_t size)
 {
     void *memory = os_map(size);
 
-    /* Without this, only forks that run the handlers or pass the plugin's hooks are noticed. */
     if (memory)
         OS(madvise, memory, size, MADV_WIPEONFORK);
     return memory;
+}
+
+/* An emulator may agree to any advice, and follow none. */
+bool os_wipes_on_fork(void *page)
+{
+    return !OS(madvise, page, 1, MADV_WIPEONFORK) && OS(madvise, page, 1, -1);
 }
 
 int os_open(const char *path, int flags)

@@ -31,6 +31,9 @@ void *os_map(size_t size);
 /* As os_map(), but a child process finds it zeroed again, however it was forked. */
 void *os_map_wiped(size_t size);
 
+/* Whether that works. It does not before Linux 4.14, or under qemu-user. `page` is such memory. */
+bool os_wipes_on_fork(void *page);
+
 /* Close-on-exec, and never through a link in the path's last part. */
 int os_open(const char *path, int flags);
 

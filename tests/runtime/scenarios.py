@@ -19,7 +19,8 @@ MODES = ("timed", "sampled")
 ARCHIVE = support.PREFIX / "lib/libttrace.a"
 STATUS = 7
 UNKNOWN = -1
-SLACK_NS = 8_000_000  # A misplaced piece of work is 20 ms.
+WORK_NS = 20_000_000
+SLACK = 0.5  # of one piece of work, which is the least that can be misplaced
 TRIES = 10
 SIDE_BY_SIDE = 4  # Scenarios mostly sleep.
 
@@ -92,16 +93,16 @@ def told(output, column):
     return {name: UNKNOWN if UNKNOWN in values else sum(values) for name, values in figures.items()}
 
 
-def wrong_times(output, report):
+def wrong_times(output, report, work_ns):
     expected, found = told(output, 2), support.column(report, "self_ns")
     return {
         name: (found.get(name, 0), expected.get(name, 0))
         for name in expected.keys() | found.keys()
-        if expected.get(name) != UNKNOWN and abs(found.get(name, 0) - expected.get(name, 0)) > SLACK_NS
+        if expected.get(name) != UNKNOWN and abs(found.get(name, 0) - expected.get(name, 0)) > SLACK * work_ns
     }
 
 
-def check(test, work, command, mode, **options):
+def check(test, work, command, mode, work_ns=WORK_NS, **options):
     """Status and calls must be right each time. Other work on the machine can spoil the times of a run."""
     for _ in range(TRIES):
         result, traces = work.trace(*command, status=STATUS, timeout=60, **options)
@@ -114,16 +115,16 @@ def check(test, work, command, mode, **options):
             expected = told(result.stdout, 1)
             found = support.column(report, "calls")
             test.assertEqual(found | {name: UNKNOWN for name, calls in expected.items() if calls == UNKNOWN}, expected)
-        wrong = wrong_times(result.stdout, report)
+        wrong = wrong_times(result.stdout, report, work_ns)
         if not wrong:
             return report
     return test.fail(f"times as (found, expected): {wrong}")
 
 
-def check_each(test, command, names, mode, label):
+def check_each(test, command, names, mode, label, **options):
     test.assertTrue(names)
     with ThreadPoolExecutor(SIDE_BY_SIDE) as pool:
-        runs = {name: pool.submit(check, test, test.work, [*command, name], mode) for name in names}
+        runs = {name: pool.submit(check, test, test.work, [*command, name], mode, **options) for name in names}
     for name, run in runs.items():
         with test.subTest(f"{name}, {label}"):
             run.result()

@@ -48,9 +48,9 @@ class Caps(support.TestCase):
         self.assertEqual(self.check("details", "too many different details")["lost_events"], 140000 - 2**17)
 
     def test_short_threads_stop_taking_room(self):
-        result = self.run_scenario("short_threads", THREADS=8400, TTRACE_GRANULARITY="100s")
+        result = self.run_scenario("short_threads", THREADS=9000, TTRACE_GRANULARITY="100s")
         halfway, at_the_end = map(int, result.stdout.split())
         self.assertEqual((at_the_end, result.stderr), (halfway, ""))
         self.assertLess(at_the_end, 8 << 20)
         report = support.report(self.trace)
-        self.assertEqual((support.column(report, "calls"), report["lost_events"]), ({"t_leaf": 8400}, 0))
+        self.assertEqual((support.column(report, "calls"), report["lost_events"]), ({"t_leaf": 9000}, 0))

@@ -135,12 +135,19 @@ static void *call_leaf(void *unused)
 // Prints the recording's size when half of $THREADS have run, and at the end.
 SCENARIO(short_threads)
 {
-    long count = atol(getenv("THREADS"));
+    enum { AT_ONCE = 50 };
+    const char *setting = getenv("THREADS");
+    long count = setting ? atol(setting) : 1000000;
     struct stat recording;
 
-    for (long thread = 1; thread <= count; thread++) {
-        pthread_join(start_thread(call_leaf, NULL), NULL);
-        if (thread % (count / 2) == 0) {
+    for (long started = AT_ONCE; started <= count; started += AT_ONCE) {
+        pthread_t threads[AT_ONCE];
+
+        for (int at = 0; at < AT_ONCE; at++)
+            threads[at] = start_thread(call_leaf, NULL);
+        for (int at = 0; at < AT_ONCE; at++)
+            pthread_join(threads[at], NULL);
+        if (started % (count / 2) == 0) {
             CHECK(!stat("trace.json.recording", &recording));
             printf("%ld\n", (long)recording.st_size);
         }

@@ -15,7 +15,11 @@
 #include <time.h>
 #include <unistd.h>
 
-enum { STATUS = 7, WORK_NS = 20000000 };
+enum { STATUS = 7 };
+
+#ifndef WORK_NS
+#define WORK_NS 20000000
+#endif
 
 #define CHECK(condition) ((condition) ? (void)0 : fail(#condition))
 

@@ -1,0 +1,56 @@
+"""The cross-built runtime under qemu-user, with programs from Clang and from the cross GCC."""
+
+import shutil
+
+import scenarios
+import support
+from scenarios import MODES, PROGRAMS, STATUS
+
+TARGET = "aarch64-linux-gnu"
+BUILD = support.PREFIX / "tests/aarch64"
+RUNTIME = BUILD / "runtime/lib"
+QEMU = ["qemu-aarch64", "-L", f"/usr/{TARGET}", "-E", f"LD_LIBRARY_PATH={RUNTIME}"]
+WORK_NS = 300_000_000  # Code takes milliseconds to translate when it first runs.
+# qemu-user has no such clone(), and can deadlock in itself when a busy process forks.
+NOT_EMULATED = ("clone_", "fork_storm", "fork_in_a_signal_handler")
+
+
+def cmake(name, target, *options):
+    support.run("cmake", "-S", support.SOURCE, "-B", BUILD / name, "-G", "Ninja", "-DTTRACE_WERROR=ON", *options)
+    support.run("cmake", "--build", BUILD / name, "--target", target)
+
+
+class Aarch64(support.TestCase):
+    @classmethod
+    def setUpClass(cls):
+        gcc = shutil.which(f"{TARGET}-gcc-12")
+        cmake("runtime", "all", "--toolchain", support.SOURCE / f"cmake/{TARGET}.cmake")
+        cmake("plugin", "ttrace_gcc-12", "-DTTRACE_BUILD_COMMAND=OFF", "-DTTRACE_BACKENDS=gcc-12", f"-DTTRACE_GCC_COMPILERS={gcc}")
+        support.run(gcc, "-O2", "-c", PROGRAMS / "foreign.c", "-o", BUILD / "foreign.o")
+        clang = next(compiler for compiler in support.COMPILERS if compiler.name == "clang-19")
+        cls.compilers = {
+            "gcc": [gcc, f"-fplugin={BUILD}/plugin/lib/ttrace.so"],
+            "clang": [clang.c, f"--target={TARGET}", f"-fplugin={support.PLUGIN}"],
+        }
+
+    def build(self, compiler, source, mode, *flags):
+        self.work.write("test.filter", scenarios.filter_for(mode, PROGRAMS / source))
+        common = ["-O2", "-fplugin-arg-ttrace-filter=test.filter", f"-I{support.PREFIX}/include"]
+        self.work.run(*self.compilers[compiler], *common, PROGRAMS / source, BUILD / "foreign.o", *flags, "-o", "program")
+        return [*QEMU, "./program"]
+
+    def test_scenarios(self):
+        for source in ("leaving.c", "processes.c", "stacks.c"):
+            names = [name for name in scenarios.names_in(source) if not name.startswith(NOT_EMULATED)]
+            for compiler in self.compilers:
+                for mode in MODES:
+                    command = self.build(compiler, source, mode, f"-DWORK_NS={WORK_NS}")
+                    scenarios.check_each(self, command, names, mode, f"{mode}, {compiler}", work_ns=WORK_NS)
+
+    def test_position_independent_and_static(self):
+        for compiler in self.compilers:
+            for flags in (["-fPIC"], ["-static", RUNTIME / "libttrace.a"]):
+                result, traces = self.work.trace(*self.build(compiler, "busy.c", "both", *flags), 3000, status=STATUS)
+                report = support.report(traces)
+                self.assertEqual((result.stderr, support.column(report, "calls")["t_round"]), ("", 9000))
+                self.assertGreater(support.column(report, "self_ns")["sampled_work"], 0)
