@@ -25,7 +25,8 @@ class Aarch64(support.TestCase):
     def setUpClass(cls):
         gcc = shutil.which(f"{TARGET}-gcc-12")
         cmake("runtime", "all", "--toolchain", support.SOURCE / f"cmake/{TARGET}.cmake")
-        cmake("plugin", "ttrace_gcc-12", "-DTTRACE_BUILD_COMMAND=OFF", "-DTTRACE_BACKENDS=gcc-12", f"-DTTRACE_GCC_COMPILERS={gcc}")
+        back_end = "-DTTRACE_BACKENDS=gcc-12", f"-DTTRACE_GCC_COMPILERS={gcc}"
+        cmake("plugin", "ttrace_gcc-12", "-DTTRACE_BUILD_COMMAND=OFF", *back_end)
         support.run(gcc, "-O2", "-c", PROGRAMS / "foreign.c", "-o", BUILD / "foreign.o")
         clang = next(compiler for compiler in support.COMPILERS if compiler.name == "clang-19")
         cls.compilers = {
@@ -36,14 +37,16 @@ class Aarch64(support.TestCase):
     def build(self, compiler, source, mode, *flags):
         self.work.write("test.filter", scenarios.filter_for(mode, PROGRAMS / source))
         common = ["-O2", "-fplugin-arg-ttrace-filter=test.filter", f"-I{support.PREFIX}/include"]
-        self.work.run(*self.compilers[compiler], *common, PROGRAMS / source, BUILD / "foreign.o", *flags, "-o", "program")
+        inputs = PROGRAMS / source, BUILD / "foreign.o"
+        self.work.run(*self.compilers[compiler], *common, *inputs, *flags, "-o", "program")
         return [*QEMU, "./program"]
 
     def test_scenarios(self):
-        for source in ("leaving.c", "processes.c", "stacks.c"):
+        # qemu-user 7.2 aborts when the child of a process with threads starts one, as a sampled child does.
+        for source, modes in ("leaving.c", MODES), ("stacks.c", MODES), ("processes.c", ["timed"]):
             names = [name for name in scenarios.names_in(source) if not name.startswith(NOT_EMULATED)]
             for compiler in self.compilers:
-                for mode in MODES:
+                for mode in modes:
                     command = self.build(compiler, source, mode, f"-DWORK_NS={WORK_NS}")
                     scenarios.check_each(self, command, names, mode, f"{mode}, {compiler}", work_ns=WORK_NS)
 

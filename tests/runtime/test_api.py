@@ -27,6 +27,10 @@ def output(refused, evaluations):
     return f"errno kept\nwritten 0\nrefused {refused}\nevaluations {evaluations}\n"
 
 
+def scopes_among(events):
+    return [event for event in events if "self_us" in event.get("args", {})]
+
+
 class Header(support.TestCase):
     def build(self, compiler, language, *flags):
         strict = [*LANGUAGES[language], *WARNINGS, *OWN_WARNINGS[compiler.family, language]]
@@ -78,7 +82,7 @@ class Calls(support.TestCase):
         return json.loads(self.trace.read_text())["traceEvents"]
 
     def test_categories_and_details(self):
-        scopes = [event for event in self.events() if "self_us" in event.get("args", {})]
+        scopes = scopes_among(self.events())
         self.assertCountEqual(
             [(event["name"], event["cat"], event["args"].get("detail")) for event in scopes],
             [("parse", "parser", None), ("resolve imports", "parser", None), ("read file", "io", "no arguments")]
@@ -116,7 +120,7 @@ class Calls(support.TestCase):
         }
         settings = {"TTRACE_OUTPUT": self.trace, "TTRACE_GRANULARITY": 0}
         self.work.run(scenarios.program("texts.c"), *map(os.fsdecode, texts), env=settings)
-        scopes = [event for event in json.loads(self.trace.read_bytes())["traceEvents"] if "self_us" in event.get("args", {})]
+        scopes = scopes_among(json.loads(self.trace.read_bytes())["traceEvents"])
         found = [(event["name"], event["cat"], event["args"]["detail"]) for event in scopes]
         self.assertEqual(found, [(text,) * 3 for text in texts.values()])
         for view in ("function", "category", "detail", "thread"):

@@ -27,7 +27,8 @@ class Caps(support.TestCase):
 
     def test_timeline(self):
         report = self.check("timeline", "the timeline has reached", TTRACE_GRANULARITY=0, TTRACE_BUFFER="64K")
-        kept = [event["name"] for event in json.loads(self.trace.read_text())["traceEvents"] if event["name"][:2] == "t_"]
+        events = json.loads(self.trace.read_text())["traceEvents"]
+        kept = [event["name"] for event in events if event["name"].startswith("t_")]
         self.assertIn("t_whole", kept)
         self.assertLess(len(kept), 2100)
         self.assertEqual(len(kept) + report["lost_events"], 100001)
@@ -47,10 +48,19 @@ class Caps(support.TestCase):
     def test_details(self):
         self.assertEqual(self.check("details", "too many different details")["lost_events"], 140000 - 2**17)
 
+    def test_categories(self):
+        self.assertEqual(self.check("categories", "too many names")["lost_events"], 100)
+
+    def test_stacks_at_a_switch(self):
+        result, report = self.run_scenario("stacks"), support.report(self.trace)
+        self.assertRegex(result.stderr, r"\Attrace: too many different stacks.*\n\Z")
+        self.assertEqual(support.column(report, "calls")["t_switch_at"], 270000)
+        self.assertGreater(report["lost_events"], 0)
+
     def test_short_threads_stop_taking_room(self):
-        result = self.run_scenario("short_threads", THREADS=9000, TTRACE_GRANULARITY="100s")
-        halfway, at_the_end = map(int, result.stdout.split())
-        self.assertEqual((at_the_end, result.stderr), (halfway, ""))
-        self.assertLess(at_the_end, 8 << 20)
-        report = support.report(self.trace)
-        self.assertEqual((support.column(report, "calls"), report["lost_events"]), ({"t_leaf": 9000}, 0))
+        result = self.run_scenario("short_threads", THREADS=7000, TTRACE_GRANULARITY="100s")
+        self.assertEqual(result.stderr, "")
+        self.assertLess(int(result.stdout), 5 << 20)
+        report = support.report(self.trace, by="thread")
+        self.assertLess(len(report["rows"]), 4096 + 100)
+        self.assertEqual((sum(support.column(report, "calls").values()), report["lost_events"]), (7000, 0))

@@ -1,8 +1,8 @@
 """Whatever fails, the program ends as it would have, one line names the cause, and losses count."""
 
+import array
 import errno
 import os
-import struct
 from concurrent.futures import ThreadPoolExecutor
 
 import scenarios
@@ -74,9 +74,8 @@ class Faults(support.TestCase):
         self.assertEqual(support.column(support.report(self.work.folder / "out"), "calls")["t_round"], CALLS)
 
     def test_no_thread_to_be_had(self):
-        result, traces = self.work.trace(
-            scenarios.busy(), ROUNDS, status=STATUS, env={"LD_PRELOAD": FAULTY_RUNTIME, "FAIL": f"{CLONE} 0 {errno.EAGAIN}"}
-        )
+        env = {"LD_PRELOAD": FAULTY_RUNTIME, "FAIL": f"{CLONE} 0 {errno.EAGAIN}"}
+        result, traces = self.work.trace(scenarios.busy(), ROUNDS, status=STATUS, env=env)
         self.assert_line(result.stderr, errno.EAGAIN)
         self.assert_losses_count(traces)
 
@@ -108,7 +107,8 @@ class SystemCalls(support.TestCase):
     def test_each_fails_in_turn(self):
         program = scenarios.busy()
         self.run_failing(program, self.work, "-1 0 0")
-        counts = {number: count for number, (count,) in enumerate(struct.iter_unpack("q", (self.work.folder / "calls").read_bytes())) if count}
+        table = array.array("q", (self.work.folder / "calls").read_bytes())
+        counts = {number: count for number, count in enumerate(table) if count}
         self.assertGreater(len(counts), 20)
 
         faults = [

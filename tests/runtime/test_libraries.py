@@ -34,7 +34,8 @@ class Libraries(support.TestCase):
         host = self.untraced_host()
         for mode in MODES:
             plain = self.library("plain.so", mode)
-            first, second = (self.library(name, mode, ARCHIVE, "-Wl,--gc-sections") for name in ("first.so", "second.so"))
+            flags = ARCHIVE, "-Wl,--gc-sections"
+            first, second = self.library("first.so", mode, *flags), self.library("second.so", mode, *flags)
             self.check(mode, host, "load", first, "unload")
             self.check(mode, host, "load", first, "unload", "load", second, "unload", "load", plain)
             self.check(mode, host, "load", plain, "load", first, "unload")

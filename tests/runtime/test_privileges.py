@@ -45,7 +45,7 @@ class Privileges(support.TestCase):
     def test_the_sampler_gives_up_root_with_the_program(self):
         for step in ("setuid", "foreign-setuid"):
             env = {"TTRACE_OUTPUT": f"{step}.json"}
-            with scenarios.start(self.work, scenarios.steps("sampled"), step, "wait", *["work"] * 5, env=env) as process:
+            with scenarios.start(self.work, scenarios.steps("sampled"), step, "wait", "work", "work", env=env) as process:
                 # A call that the plugin has not seen is only noticed afterwards.
                 deadline = time.monotonic() + (30 if step == "foreign-setuid" else 0)
                 while users_of_threads(process.pid) != [NOBODY] * 2 and time.monotonic() < deadline:

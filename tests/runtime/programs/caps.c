@@ -3,6 +3,7 @@
 
 #include <sys/stat.h>
 #include <ttrace.h>
+#include <ucontext.h>
 
 static volatile long sink;
 
@@ -126,13 +127,54 @@ SCENARIO(details)
     t_whole(many_details);
 }
 
+static void many_categories(void)
+{
+    char category[16];
+
+    for (int number = 0; number < 65100; number++) {
+        snprintf(category, sizeof category, "%d", number);
+        TTRACE_SCOPE_DYNAMIC(category, "sorted");
+    }
+}
+
+SCENARIO(categories)
+{
+    t_whole(many_categories);
+}
+
+// Each detail at the bottom makes another hundred stacks.
+void t_switch_at(int depth)
+{
+    static ucontext_t context;
+
+    if (depth > 1)
+        t_switch_at(depth - 1);
+    else
+        swapcontext(&context, &context);
+    sink++;
+}
+
+static void many_stacks(void)
+{
+    for (int number = 0; number < 2700; number++) {
+        TTRACE_SCOPE("described");
+        TTRACE_DETAIL("%d", number);
+        t_switch_at(100);
+    }
+}
+
+SCENARIO(stacks)
+{
+    t_whole(many_stacks);
+}
+
 static void *call_leaf(void *unused)
 {
     t_leaf();
     return unused;
 }
 
-// Prints the recording's size when half of $THREADS have run, and at the end.
+// Prints the recording's size.
 SCENARIO(short_threads)
 {
     enum { AT_ONCE = 50 };
@@ -147,9 +189,7 @@ SCENARIO(short_threads)
             threads[at] = start_thread(call_leaf, NULL);
         for (int at = 0; at < AT_ONCE; at++)
             pthread_join(threads[at], NULL);
-        if (started % (count / 2) == 0) {
-            CHECK(!stat("trace.json.recording", &recording));
-            printf("%ld\n", (long)recording.st_size);
-        }
     }
+    CHECK(!stat("trace.json.recording", &recording));
+    printf("%ld\n", (long)recording.st_size);
 }

@@ -40,6 +40,7 @@ enum { STATUS = 7 };
 
 __attribute__((unused)) static void (*chosen)(void);
 
+// NOLINTBEGIN(bugprone-signal-handler): these take no lock, unless the test has failed already
 __attribute__((noreturn, unused)) static void fail(const char *condition)
 {
     perror(condition);
@@ -71,6 +72,7 @@ static inline void tell(const char *function, long calls, long ns)
 
     CHECK(write(STDOUT_FILENO, line, length) == length);
 }
+// NOLINTEND(bugprone-signal-handler)
 
 static inline void await_child(pid_t child)
 {
