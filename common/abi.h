@@ -73,9 +73,15 @@ struct ttrace_unit {
      *   the name
      *   the mangled name; empty if it is the name
      *   the file; empty if it is that of the entry before
-     *   the category; empty if there is none */
+     *   the category; empty if there is none
+     * The names of templates repeat themselves, so the text is packed. TTRACE_REPEAT_MARK and a 1
+     * stand for that byte itself. The mark and the bytes N, H and L, none of them 0, stand for the
+     * N + TTRACE_REPEAT_BIAS bytes that start (H - 1) * 255 + L back in the unpacked text. A repeat
+     * holds no NUL. */
     const char *sites;
 };
+
+enum { TTRACE_REPEAT_MARK = 0xff, TTRACE_REPEAT_BIAS = 6 };
 
 /* ---- Timed functions ----
  *

@@ -2,6 +2,7 @@
 
 #include "common/array.h"
 #include "common/path.h"
+#include "common/site_packing.h"
 #include "plugin/heap.h"
 #include "plugin/name.h"
 #include "plugin/string_set.h"
@@ -14,6 +15,7 @@ struct site_table {
     char *bytes;            /* zeros after `size`, which leaves out the final empty string */
     size_t size, room;
     char *last_file;
+    char *packed;
 };
 
 struct site_table *site_table_create(void)
@@ -28,6 +30,7 @@ void site_table_free(struct site_table *table)
     string_set_free(&table->keys);
     array_free(table->bytes, table->room, 1);
     free(table->last_file);
+    free(table->packed);
     free(table);
 }
 
@@ -82,8 +85,10 @@ unsigned site_table_count(const struct site_table *table)
     return (unsigned)table->keys.count;
 }
 
-const char *site_table_bytes(const struct site_table *table, size_t *size)
+const char *site_table_bytes(struct site_table *table, size_t *size)
 {
-    *size = table->size + 1;
-    return table->bytes ? table->bytes : "";
+    free(table->packed);
+    table->packed = must_have(malloc(2 * (table->size + 1)));
+    *size = sites_pack(table->bytes ? table->bytes : "", table->size + 1, table->packed);
+    return table->packed;
 }

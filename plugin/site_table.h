@@ -30,9 +30,9 @@ unsigned site_table_add(struct site_table *table, const struct site *site);
 /* The number of slots. */
 unsigned site_table_count(const struct site_table *table);
 
-/* The text, valid until the next site_table_add(). `size` counts all of it, the final empty
+/* The packed text, valid until the next call. `size` counts all of it, the final empty
  * string's NUL too, so it is 1 for an empty table. */
-const char *site_table_bytes(const struct site_table *table, size_t *size);
+const char *site_table_bytes(struct site_table *table, size_t *size);
 
 #ifdef __cplusplus
 }

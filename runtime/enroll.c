@@ -2,6 +2,8 @@
 #include "adopt.h"
 #include "api.h"
 #include "calls.h"
+#include "common/memory.h"
+#include "common/site_packing.h"
 #include "coroutine.h"
 #include "election.h"
 #include "message.h"
@@ -12,6 +14,7 @@
 #include "text.h"
 
 #include <dlfcn.h>
+#include <errno.h>
 #include <string.h>
 
 #define EXPORT __attribute__((visibility("default")))
@@ -90,13 +93,12 @@ static void read_site(const char **cursor, struct site_text *text)
     text->category = next_string(cursor);
 }
 
-static void fill_slots(const struct ttrace_unit *unit, bool recording)
+static void fill_slots(const char *table, struct ttrace_slot *slot, bool recording)
 {
     struct site_text text = {.file = ""};
-    struct ttrace_slot *slot = unit->slots;
     bool samples = false;
 
-    for (const char *cursor = unit->sites; cursor && *cursor; slot++) {
+    for (const char *cursor = table; *cursor; slot++) {
         read_site(&cursor, &text);
 
         bool sampled = text.kind == PROFILE_SITE_SAMPLED;
@@ -107,6 +109,21 @@ static void fill_slots(const struct ttrace_unit *unit, bool recording)
     }
     if (samples)
         sampler_want();
+}
+
+static void add_sites(const struct ttrace_unit *unit, bool recording)
+{
+    size_t size = sites_unpack(unit->sites, NULL);
+    char *table = size > 1 ? memory_resize(NULL, 0, size) : NULL;
+
+    if (table) {
+        sites_unpack(unit->sites, table);
+        fill_slots(table, unit->slots, recording);
+        memory_resize(table, size, 0);
+    } else if (size > 1) {
+        message_fault(ENOMEM, "cannot map memory", NULL, "some functions run untraced");
+        store_count_loss(PROFILE_LOST_NAMES, 1);
+    }
 }
 
 static void refuse(uint32_t abi)
@@ -141,7 +158,7 @@ static void enroll(const struct ttrace_unit *unit, struct ttrace_word *program_w
         if (!program_word_known)
             remember(unit->module);
         connect_module(unit->module, on);
-        fill_slots(unit, on && !store_error());
+        add_sites(unit, on && !store_error());
     }
     lock_leave(&hold);
     if (moved)

@@ -19,8 +19,9 @@ class Word(support.TestCase):
     @classmethod
     def setUpClass(cls):
         cls.probe = f"{cls.enterClassContext(tempfile.TemporaryDirectory())}/probe.o"
-        support.run("cc", "-c", "-fPIC", "-fexceptions", f"-I{support.SOURCE}", f"-I{support.PREFIX}/include",
-                    PROGRAMS / "probe.c", "-o", cls.probe)
+        common = [support.SOURCE / f"common/{name}.c" for name in ("site_packing", "hash_index", "array", "memory_heap")]
+        support.run("cc", "-r", "-fPIC", "-fexceptions", f"-I{support.SOURCE}", f"-I{support.PREFIX}/include",
+                    PROGRAMS / "probe.c", *common, "-o", cls.probe)
 
     @over(support.COMPILERS, ["-O0 -xc++", "-O2 -xc", "-O2 -xc++ -g -fPIC", "-O2 -xc++ -flto"])
     def test_what_a_sample_would_say(self, compiler, flags):

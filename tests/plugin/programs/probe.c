@@ -1,6 +1,7 @@
 /* Stands in for the runtime, so that a test can ask what a sample would say, with no clock. It does
  * to the word what common/abi.h promises, for one thread. */
 #include "common/abi.h"
+#include "common/site_packing.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -82,6 +83,7 @@ void ttrace_enroll(const struct ttrace_unit *unit, struct ttrace_word *program_w
 {
     static const struct ttrace_api api = {.site = add_site};
     struct ttrace_module *module = unit->module;
+    static char texts[1 << 16], *unused_text = texts;
     struct ttrace_slot *slot = unit->slots;
 
     if (program_word || !word)
@@ -94,7 +96,9 @@ void ttrace_enroll(const struct ttrace_unit *unit, struct ttrace_word *program_w
     module->before = before;
     module->after = after;
     module->api = &api;
-    for (const char *entry = unit->sites; *entry; entry = skip_strings(entry, 5), slot++) {
+    char *table = unused_text;
+    unused_text += sites_unpack(unit->sites, table);
+    for (const char *entry = table; *entry; entry = skip_strings(entry, 5), slot++) {
         slot->site = add_site(skip_strings(entry, 4), NULL, NULL, 0);
         slot->category = category_of_site[slot->site];
     }
