@@ -89,13 +89,7 @@ static void *descend_on_thread(void *unused)
 
 SCENARIO(depth)
 {
-    pthread_attr_t large;
-    pthread_t thread;
-
-    pthread_attr_init(&large);
-    pthread_attr_setstacksize(&large, 64 << 20);
-    CHECK(!pthread_create(&thread, &large, descend_on_thread, NULL));
-    pthread_join(thread, NULL);
+    run_on_stack_of(64 << 20, descend_on_thread);
 }
 
 static void many_names(void)

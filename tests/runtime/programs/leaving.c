@@ -159,13 +159,7 @@ static void *overflow_twice(void *unused)
 
 SCENARIO(stack_overflow_recovered)
 {
-    pthread_attr_t small;
-    pthread_t thread;
-
-    pthread_attr_init(&small);
-    pthread_attr_setstacksize(&small, 256 << 10);
-    CHECK(!pthread_create(&thread, &small, overflow_twice, NULL));
-    pthread_join(thread, NULL);
+    run_on_stack_of(256 << 10, overflow_twice);
 }
 
 void t_interrupted(void)

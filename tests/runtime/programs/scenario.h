@@ -90,6 +90,17 @@ static inline pthread_t start_thread(void *(*body)(void *), void *argument)
     return thread;
 }
 
+static inline void run_on_stack_of(size_t size, void *(*body)(void *))
+{
+    pthread_attr_t attributes;
+    pthread_t thread;
+
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, size);
+    CHECK(pthread_create(&thread, &attributes, body, NULL) == 0);
+    pthread_join(thread, NULL);
+}
+
 #ifndef OWN_MAIN
 int main(void)
 {
