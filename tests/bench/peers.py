@@ -10,16 +10,15 @@ from pathlib import Path
 
 import workloads
 from common import COMPILERS, PROGRAMS, Bench, Command, measure, output_of
-from reference import REST, Categories, Shares, as_shares, mean, perf_shares, points_misplaced
+from reference import REFERENCE_FLAGS, REST, Categories, Shares, as_shares, mean, perf_shares, points_misplaced
 from workloads import Workload, build
 
 GCC, CLANG = COMPILERS
 XRAY_FLAGS = ["-fxray-instrument", "-fxray-instruction-threshold=1"]
-NANOSECONDS = {"ns": 1, "us": 1e3, "ms": 1e6, "s": 1e9}
 
 
 def under_uftrace(folder: Path, command: Command) -> Command:
-    return ["uftrace", "record", "--no-libcall", "--no-event", "-d", folder / "data", *command]
+    return ["uftrace", "record", "--no-event", "-d", folder / "data", *command]
 
 
 def under_xray(folder: Path, command: Command, shortest_us: int = 5) -> Command:
@@ -29,11 +28,21 @@ def under_xray(folder: Path, command: Command, shortest_us: int = 5) -> Command:
 
 
 def uftrace_self_times(folder: Path, program: Path) -> dict[int, float]:
-    symbols = (line.split() for line in output_of(["nm", "--defined-only", program]).splitlines())
-    addresses = {name: int(address, 16) for address, _, name in symbols}
-    report = output_of(["uftrace", "report", "--no-pager", "-f", "self", "-d", folder / "data"])
-    rows = re.findall(r"([\d.]+) +(ns|us|ms|s) +(\S+)", report)
-    return {addresses[name]: float(time) * NANOSECONDS[unit] for time, unit, name in rows if name in addresses}
+    """Reads the records, since its own report overflows after a longjmp. A library call has no
+    line in the program, and counts towards its caller."""
+    sections = output_of(["size", "-A", program])
+    size, start = map(int, re.findall(r"(?m)^\.text +(\d+) +(\d+)", sections)[0])
+    ns: Counter[int] = Counter()
+    stack: list[int] = []
+    previous = 0
+    for now, bits in struct.iter_unpack("<QQ", next(folder.glob("data/[0-9]*.dat")).read_bytes()):
+        if stack:
+            ns[stack[-1]] += now - previous
+        previous, is_entry, depth, address = now, bits & 3 == 0, bits >> 6 & 1023, bits >> 16
+        del stack[depth:]
+        if is_entry:
+            stack.append(address if start <= address < start + size or not stack else stack[-1])
+    return dict(ns)
 
 
 def xray_self_times(folder: Path, program: Path) -> dict[int, float]:
@@ -72,11 +81,11 @@ def on_duktape(bench: Bench) -> dict[str, str]:
     categories = Categories(workload.filter_file)
     slow, wrong = [], []
     for name, compiler, flags, under, self_times in [
-        ("uftrace", GCC, ["-pg"], under_uftrace, uftrace_self_times),
+        ("uftrace", GCC, ["-pg", "-fno-pie", "-no-pie"], under_uftrace, uftrace_self_times),
         ("XRay", CLANG, XRAY_FLAGS, functools.partial(under_xray, shortest_us=0), xray_self_times),
     ]:
-        plain = build(bench, workload, compiler, "reference", ["-gdwarf-4", "-fno-optimize-sibling-calls"]).program
-        program = build(bench, workload, compiler, name, ["-gdwarf-4", *flags]).program
+        plain = build(bench, workload, compiler, "reference", REFERENCE_FLAGS).program
+        program = build(bench, workload, compiler, name, [*REFERENCE_FLAGS, *flags]).program
         folder = bench.empty_folder("peer")
         plain_seconds = min(measure([plain, *workload.arguments])[0] for _ in range(5))
         seconds, _ = measure(under(folder, [program, *workload.arguments]), cwd=folder)

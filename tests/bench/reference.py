@@ -1,8 +1,7 @@
 """The breakdown to compare with: perf's samples of the program without any tracing.
 
 A sample goes to the innermost source-level function, inlined or not, that the filter puts into a
-category; system libraries count towards their caller. The program is built with -O2 -g
--fno-optimize-sibling-calls, because a tail call hides the function that made it.
+category; system libraries count towards their caller.
 """
 
 import functools
@@ -19,6 +18,7 @@ from common import Command, output_of
 Shares = dict[str, float]
 # DWARF unwinding, because libc keeps no frame pointers.
 RECORD = "perf record -q -N -B -e cpu-clock -F 4999 -m 16M --call-graph dwarf,8192".split()
+REFERENCE_FLAGS = ["-gdwarf-4", "-fno-optimize-sibling-calls"]  # A tail call hides its maker.
 REST = "(none)"
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import peers
 import workloads
 from common import COMPILERS, Bench, Command, Compiler, Row, output_of
-from reference import Categories, Shares, as_shares, mean, perf_shares, points_misplaced
+from reference import REFERENCE_FLAGS, Categories, Shares, as_shares, mean, perf_shares, points_misplaced
 from slow_down import slow_down
 from workloads import Workload, build
 
@@ -34,7 +34,7 @@ def ttrace_shares(bench: Bench, program: Path, workload: Workload) -> Shares:
 
 
 def misplaced(bench: Bench, workload: Workload, compiler: Compiler, instrumented: Path) -> str:
-    debugged = build(bench, workload, compiler, "reference", ["-gdwarf-4", "-fno-optimize-sibling-calls"])
+    debugged = build(bench, workload, compiler, "reference", REFERENCE_FLAGS)
     categories = Categories(workload.filter_file)
     found, truth = [], []
     for _ in range(RUNS):
