@@ -1,4 +1,4 @@
-/* The subcommands. Each is defined in the file of its name, and listed in main.c. */
+/* The subcommands. Each is defined in the file of its name in commands/, and listed in main.c. */
 #ifndef TTRACE_COMMAND_H
 #define TTRACE_COMMAND_H
 

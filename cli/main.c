@@ -1,6 +1,6 @@
 /* The ttrace command: finds the subcommand and runs it. */
+#include "cli/base/text.h"
 #include "cli/command.h"
-#include "cli/text.h"
 
 #include <err.h>
 #include <errno.h>

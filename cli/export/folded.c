@@ -1,8 +1,8 @@
 #include "cli/export/folded.h"
 
+#include "cli/base/names.h"
+#include "cli/base/text.h"
 #include "cli/export/stacks.h"
-#include "cli/names.h"
-#include "cli/text.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

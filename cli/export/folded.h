@@ -2,7 +2,7 @@
 #ifndef TTRACE_FOLDED_H
 #define TTRACE_FOLDED_H
 
-#include "cli/call_paths.h"
+#include "cli/analysis/call_paths.h"
 
 #include <stdio.h>
 

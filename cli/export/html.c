@@ -1,9 +1,9 @@
 /* cli/html/report.js describes the JSON. */
 #include "cli/export/html.h"
 
-#include "cli/answer.h"
+#include "cli/base/names.h"
 #include "cli/export/stacks.h"
-#include "cli/names.h"
+#include "cli/output/answer.h"
 
 #include <stdlib.h>
 

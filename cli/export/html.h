@@ -2,10 +2,10 @@
 #ifndef TTRACE_HTML_H
 #define TTRACE_HTML_H
 
-#include "cli/breakdown.h"
-#include "cli/call_paths.h"
+#include "cli/analysis/call_paths.h"
+#include "cli/analysis/narrowing.h"
 #include "cli/export/parts.h"
-#include "cli/narrowing.h"
+#include "cli/output/breakdown.h"
 
 #include <stdio.h>
 

@@ -1,8 +1,8 @@
 #include "cli/export/parts.h"
 
-#include "cli/allocate.h"
-#include "cli/names.h"
-#include "cli/payers.h"
+#include "cli/analysis/payers.h"
+#include "cli/base/allocate.h"
+#include "cli/base/names.h"
 
 #include <stdlib.h>
 

@@ -3,7 +3,7 @@
 #ifndef TTRACE_PARTS_H
 #define TTRACE_PARTS_H
 
-#include "cli/view.h"
+#include "cli/analysis/view.h"
 
 /* The self time that a part has in common with something else. The strings are interned. */
 struct slice {

@@ -2,9 +2,9 @@
  * written as many small ones, and is never in memory as a whole. */
 #include "cli/export/pprof.h"
 
-#include "cli/allocate.h"
+#include "cli/base/allocate.h"
+#include "cli/base/names.h"
 #include "cli/export/stacks.h"
-#include "cli/names.h"
 #include "pprof.pb-c.h"
 
 #include <stdlib.h>

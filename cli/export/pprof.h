@@ -3,8 +3,8 @@
 #ifndef TTRACE_PPROF_H
 #define TTRACE_PPROF_H
 
-#include "cli/call_paths.h"
-#include "cli/summary.h"
+#include "cli/analysis/call_paths.h"
+#include "cli/analysis/summary.h"
 
 #include <stdio.h>
 

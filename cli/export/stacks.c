@@ -1,7 +1,7 @@
 #include "cli/export/stacks.h"
 
-#include "cli/allocate.h"
-#include "cli/names.h"
+#include "cli/base/allocate.h"
+#include "cli/base/names.h"
 
 #include <err.h>
 #include <stdlib.h>

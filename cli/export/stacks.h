@@ -3,7 +3,7 @@
 #ifndef TTRACE_STACKS_H
 #define TTRACE_STACKS_H
 
-#include "cli/call_paths.h"
+#include "cli/analysis/call_paths.h"
 
 #define STACK_NO_PARENT UINT32_MAX
 

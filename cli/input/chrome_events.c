@@ -1,6 +1,6 @@
 #include "cli/input/chrome_events.h"
 
-#include "cli/allocate.h"
+#include "cli/base/allocate.h"
 #include "cli/input/chrome_pairs.h"
 #include "cli/input/input_limits.h"
 #include "cli/input/json_number.h"

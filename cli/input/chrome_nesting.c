@@ -1,6 +1,6 @@
 #include "cli/input/chrome_nesting.h"
 
-#include "cli/allocate.h"
+#include "cli/base/allocate.h"
 #include "cli/input/input_limits.h"
 #include "common/array.h"
 

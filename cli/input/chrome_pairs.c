@@ -1,6 +1,6 @@
 #include "cli/input/chrome_pairs.h"
 
-#include "cli/allocate.h"
+#include "cli/base/allocate.h"
 #include "common/array.h"
 
 #include <stdlib.h>

@@ -1,8 +1,8 @@
 #include "cli/input/counterparts.h"
 
-#include "cli/allocate.h"
-#include "cli/profile_copy.h"
-#include "cli/subtract.h"
+#include "cli/base/allocate.h"
+#include "cli/input/profile_copy.h"
+#include "cli/input/subtract.h"
 #include "common/record_set.h"
 
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 /* yajl pushes the tokens of one chunk at a time into a queue, from which json_next() takes them. */
 #include "cli/input/json_reader.h"
 
-#include "cli/allocate.h"
+#include "cli/base/allocate.h"
 #include "cli/input/input_limits.h"
 
 #include <errno.h>

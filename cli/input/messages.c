@@ -1,8 +1,8 @@
 #include "cli/input/messages.h"
 
-#include "cli/allocate.h"
+#include "cli/base/allocate.h"
+#include "cli/base/text.h"
 #include "cli/command.h"
-#include "cli/text.h"
 
 #include <err.h>
 #include <stdio.h>

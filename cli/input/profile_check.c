@@ -1,6 +1,6 @@
 #include "cli/input/profile_check.h"
 
-#include "cli/allocate.h"
+#include "cli/base/allocate.h"
 #include "common/trace_format.h"
 
 #include <stdlib.h>

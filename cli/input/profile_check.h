@@ -2,7 +2,7 @@
 #ifndef TTRACE_PROFILE_CHECK_H
 #define TTRACE_PROFILE_CHECK_H
 
-#include "cli/input_error.h"
+#include "cli/input/input_error.h"
 #include "common/profile.h"
 
 /* Checks all but the events. */

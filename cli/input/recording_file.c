@@ -1,6 +1,6 @@
 #include "cli/input/recording_file.h"
 
-#include "cli/allocate.h"
+#include "cli/base/allocate.h"
 #include "cli/input/input_limits.h"
 #include "cli/input/profile_check.h"
 #include "common/recording_reader.h"

@@ -1,6 +1,6 @@
 #include "cli/input/repeats.h"
 
-#include "cli/allocate.h"
+#include "cli/base/allocate.h"
 #include "cli/input/messages.h"
 #include "common/array.h"
 #include "common/record_set.h"

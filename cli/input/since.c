@@ -1,10 +1,10 @@
 #include "cli/input/since.h"
 
-#include "cli/allocate.h"
-#include "cli/input.h"
+#include "cli/base/allocate.h"
+#include "cli/input/input.h"
 #include "cli/input/messages.h"
-#include "cli/profile_copy.h"
-#include "cli/subtract.h"
+#include "cli/input/profile_copy.h"
+#include "cli/input/subtract.h"
 
 #include <stdlib.h>
 

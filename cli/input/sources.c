@@ -1,8 +1,8 @@
 #include "cli/input/sources.h"
 
-#include "cli/allocate.h"
+#include "cli/base/allocate.h"
+#include "cli/input/input_file.h"
 #include "cli/input/messages.h"
-#include "cli/input_file.h"
 #include "common/array.h"
 
 #include <errno.h>

@@ -3,7 +3,7 @@
 #ifndef TTRACE_TRACE_READER_H
 #define TTRACE_TRACE_READER_H
 
-#include "cli/input_error.h"
+#include "cli/input/input_error.h"
 #include "common/profile.h"
 
 enum read_extent {

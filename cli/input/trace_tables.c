@@ -1,6 +1,6 @@
 #include "cli/input/trace_tables.h"
 
-#include "cli/allocate.h"
+#include "cli/base/allocate.h"
 #include "cli/input/input_limits.h"
 #include "cli/input/json_number.h"
 #include "common/trace_format.h"

@@ -1,9 +1,9 @@
 #include "cli/top/screen.h"
 
-#include "cli/answer.h"
-#include "cli/names.h"
-#include "cli/terminal.h"
-#include "cli/text.h"
+#include "cli/base/names.h"
+#include "cli/base/text.h"
+#include "cli/output/answer.h"
+#include "cli/output/terminal.h"
 
 #include <ctype.h>
 #include <curses.h>

@@ -1,10 +1,10 @@
 #include "cli/top/target.h"
 
-#include "cli/allocate.h"
+#include "cli/base/allocate.h"
+#include "cli/base/text.h"
 #include "cli/command.h"
-#include "cli/input_file.h"
-#include "cli/profile_copy.h"
-#include "cli/text.h"
+#include "cli/input/input_file.h"
+#include "cli/input/profile_copy.h"
 #include "common/recording_reader.h"
 
 #include <bsd/stdlib.h>

@@ -1,11 +1,11 @@
 #include "cli/top/watch.h"
 
-#include "cli/figure.h"
-#include "cli/input.h"
-#include "cli/names.h"
-#include "cli/profile_copy.h"
-#include "cli/subtract.h"
-#include "cli/text.h"
+#include "cli/base/names.h"
+#include "cli/base/text.h"
+#include "cli/input/input.h"
+#include "cli/input/profile_copy.h"
+#include "cli/input/subtract.h"
+#include "cli/output/figure.h"
 
 #include <err.h>
 #include <poll.h>

@@ -2,8 +2,8 @@
 #ifndef TTRACE_WATCH_H
 #define TTRACE_WATCH_H
 
-#include "cli/breakdown.h"
-#include "cli/narrowing.h"
+#include "cli/analysis/narrowing.h"
+#include "cli/output/breakdown.h"
 #include "cli/top/target.h"
 
 /* Set the first three and zero the rest. */

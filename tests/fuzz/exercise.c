@@ -1,9 +1,9 @@
 #include "exercise.h"
 
+#include "cli/analysis/view.h"
 #include "cli/input/profile_check.h"
-#include "cli/profile_copy.h"
-#include "cli/subtract.h"
-#include "cli/view.h"
+#include "cli/input/profile_copy.h"
+#include "cli/input/subtract.h"
 #include "common/trace_format.h"
 #include "common/trace_writer.h"
 

@@ -1,5 +1,5 @@
 /* The input is a recording, which is read as a dead process's and as a live one's. */
-#include "cli/allocate.h"
+#include "cli/base/allocate.h"
 #include "cli/input/profile_check.h"
 #include "common/recording_reader.h"
 #include "exercise.h"

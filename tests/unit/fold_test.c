@@ -1,8 +1,8 @@
 /* The folds, on random trees against a model that walks up from each node, and on a deep one. */
-#include "cli/call_paths.h"
-#include "cli/names.h"
-#include "cli/payers.h"
-#include "cli/view.h"
+#include "cli/analysis/call_paths.h"
+#include "cli/analysis/payers.h"
+#include "cli/analysis/view.h"
+#include "cli/base/names.h"
 
 #include <setjmp.h>
 #include <stdarg.h>

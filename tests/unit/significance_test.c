@@ -1,4 +1,4 @@
-#include "cli/significance.h"
+#include "cli/analysis/significance.h"
 
 #include <math.h>
 #include <setjmp.h>

@@ -1,4 +1,4 @@
-#include "cli/subtract.h"
+#include "cli/input/subtract.h"
 #include "made_profile.h"
 
 #include <setjmp.h>

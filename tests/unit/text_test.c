@@ -1,5 +1,5 @@
-#include "cli/figure.h"
-#include "cli/text.h"
+#include "cli/base/text.h"
+#include "cli/output/figure.h"
 
 #include <setjmp.h>
 #include <stdarg.h>

@@ -1,0 +1,138 @@
+#include "cli/analysis/narrowing.h"
+
+#include "cli/analysis/regroup.h"
+#include "cli/base/allocate.h"
+#include "cli/base/names.h"
+#include "cli/base/text.h"
+#include "cli/input/input.h"
+
+#include <err.h>
+#include <stdlib.h>
+
+static void add_ignored(void *field, const char *value)
+{
+    struct narrowing *narrowing = field;
+
+    narrowing->ignored =
+        allocate_next(narrowing->ignored, narrowing->ignored_count, sizeof *narrowing->ignored);
+    narrowing->ignored[narrowing->ignored_count++] = name_intern(value);
+}
+
+static void set_under(void *field, const char *value)
+{
+    const char **under = field;
+
+    if (*under)
+        errx(STATUS_ERROR, "--under may be given only once");
+    *under = name_intern(value);
+}
+
+static void set_categories(void *field, const char *value)
+{
+    struct filter **filter = field;
+    struct filter_error error;
+
+    if (*filter)
+        errx(STATUS_ERROR, "--categories may be given only once");
+    *filter = filter_load(value, &error);
+    if (!*filter)
+        errx(STATUS_ERROR, "%s", error.message);
+    if (!filter_has_categories(*filter))
+        errx(STATUS_ERROR, "%s: --categories needs a filter with a 'category' rule",
+             text_escape(value));
+}
+
+static const struct command_option options[] = {
+    {"ignore", 0, "NAME", "leave out that category's or function's self time;\nmay be repeated",
+     add_ignored, 0},
+    {"under", 0, "NAME", "keep only the time inside that timed scope", set_under,
+     offsetof(struct narrowing, under)},
+    {"categories", 0, "FILTER", "regroup the functions by that filter's categories", set_categories,
+     offsetof(struct narrowing, categories)},
+    {"since", 0, "TRACE", "keep what came after that earlier trace of the\nsame process",
+     option_set_text, offsetof(struct narrowing, since)},
+    {0},
+};
+
+struct option_group narrowing_options(struct narrowing *narrowing)
+{
+    return (struct option_group){options, narrowing, "Narrowing"};
+}
+
+static void keep_under(struct tree *tree, const char *name)
+{
+    for (uint32_t i = 0; i < tree->profile->node_count; i++) {
+        const struct profile_node *node = &tree->profile->nodes[i];
+        bool inside =
+            node->parent != PROFILE_NO_PARENT && tree->places[node->parent].state != TREE_OUTSIDE;
+
+        if (!inside &&
+            (node->kind != PROFILE_SCOPE || tree_name(tree, tree_site(tree, i)->name) != name))
+            tree_leave_out(tree, i, TREE_OUTSIDE);
+    }
+}
+
+static void ignore(struct tree *tree, const char *name)
+{
+    for (uint32_t i = 0; i < tree->profile->node_count; i++) {
+        if (tree->places[i].state == TREE_KEPT &&
+            (tree_name(tree, tree->profile->nodes[i].category) == name ||
+             tree_name(tree, tree_site(tree, i)->name) == name))
+            tree_leave_out(tree, i, TREE_IGNORED);
+    }
+}
+
+struct tree narrowing_apply(struct narrowing *narrowing, struct profile *profile)
+{
+    if (narrowing->categories)
+        regroup(profile, narrowing->categories);
+
+    struct tree tree = tree_of(profile);
+    vocabulary_add(&narrowing->vocabulary, &tree);
+    if (narrowing->under)
+        keep_under(&tree, narrowing->under);
+    for (size_t i = 0; i < narrowing->ignored_count; i++)
+        ignore(&tree, narrowing->ignored[i]);
+    tree_sum(&tree);
+    return tree;
+}
+
+struct visit {
+    struct narrowing *narrowing;
+    tree_visitor *visitor;
+    void *context;
+};
+
+static void visit_profile(void *context, struct profile *profile, const struct input_origin *origin)
+{
+    const struct visit *visit = context;
+    struct tree tree = narrowing_apply(visit->narrowing, profile);
+
+    tree.run = origin->run;
+    visit->visitor(visit->context, &tree);
+    tree_free(&tree);
+}
+
+size_t narrowing_visit(struct narrowing *narrowing, struct operands traces, tree_visitor *visitor,
+                       void *context)
+{
+    struct input_request request = {traces.values, traces.count, narrowing->since, false};
+
+    return input_visit(&request, visit_profile, &(struct visit){narrowing, visitor, context});
+}
+
+void narrowing_check(const struct narrowing *narrowing)
+{
+    if (narrowing->under)
+        vocabulary_require(&narrowing->vocabulary, "--under", narrowing->under, ROLE_TIMED);
+    for (size_t i = 0; i < narrowing->ignored_count; i++)
+        vocabulary_require(&narrowing->vocabulary, "--ignore", narrowing->ignored[i], ROLE_ANY);
+}
+
+void narrowing_free(struct narrowing *narrowing)
+{
+    free(narrowing->ignored);
+    filter_free(narrowing->categories);
+    vocabulary_free(&narrowing->vocabulary);
+    *narrowing = (struct narrowing){0};
+}

@@ -1,0 +1,36 @@
+/* --ignore, --under, --categories and --since: what narrows or regroups the time of any view. */
+#ifndef TTRACE_NARROWING_H
+#define TTRACE_NARROWING_H
+
+#include "cli/analysis/tree.h"
+#include "cli/analysis/vocabulary.h"
+#include "cli/base/options.h"
+
+/* All zeros changes nothing. */
+struct narrowing {
+    const char **ignored; /* interned, as is `under` */
+    size_t ignored_count;
+    const char *under;
+    struct filter *categories;
+    const char *since;
+    struct vocabulary vocabulary; /* the names of all profiles so far */
+};
+
+/* The options, for a subcommand's list of groups. */
+struct option_group narrowing_options(struct narrowing *narrowing);
+
+/* Reads the traces one at a time, visits each narrowed, and returns the number of runs. Exits on
+ * bad input. */
+size_t narrowing_visit(struct narrowing *narrowing, struct operands traces, tree_visitor *visitor,
+                       void *context);
+
+/* For a profile that was read some other way: applies all but `since`, changing the profile. The
+ * caller frees the tree. */
+struct tree narrowing_apply(struct narrowing *narrowing, struct profile *profile);
+
+/* Call after the last profile. Exits, with the nearest names, if a NAME was in none of them. */
+void narrowing_check(const struct narrowing *narrowing);
+
+void narrowing_free(struct narrowing *narrowing);
+
+#endif

@@ -1,0 +1,159 @@
+#include "cli/analysis/view.h"
+
+#include "cli/base/allocate.h"
+#include "cli/base/names.h"
+#include "cli/base/options.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const char *const by_names[VIEW_KINDS] = {
+    [VIEW_CATEGORY] = "category", [VIEW_FUNCTION] = "function", [VIEW_FILE] = "file",
+    [VIEW_THREAD] = "thread",     [VIEW_PROCESS] = "process",   [VIEW_DETAIL] = "detail",
+};
+
+const char *view_by_name(enum view_by by)
+{
+    return by_names[by];
+}
+
+enum view_by view_choose(const char *value, enum view_by last)
+{
+    return VIEW_CATEGORY + option_choose("--by", value, by_names + VIEW_CATEGORY, last);
+}
+
+void view_set_by(void *field, const char *value)
+{
+    *(enum view_by *)field = view_choose(value, VIEW_DETAIL);
+}
+
+/* One profile on its way into one set of rows. */
+struct fold {
+    const struct view *view;
+    const struct tree *tree;
+    struct rows *rows;
+    enum view_by by;
+};
+
+/* A row of a thread or a process. Ids are no key: hosts, containers and runs all repeat them. */
+static uint32_t task_row(const struct fold *fold, uint32_t process_index, const char *name,
+                         const char *name_with_id)
+{
+    const struct profile_process *process = &fold->tree->profile->processes[process_index];
+    struct row label = {.name = name_with_id, .rank = process->rank};
+    struct key key = {{name_with_id}, fold->view->processes_seen + process_index};
+
+    if (fold->view->across_runs) {
+        label.name = process->rank < 0 ? name : name_printf("%s (rank %d)", name, process->rank);
+        key = (struct key){.names = {label.name}};
+    } else {
+        label.host = tree_name_or(fold->tree, process->host, NULL);
+    }
+    return rows_find(fold->rows, &key, &label);
+}
+
+static uint32_t thread_row(const struct fold *fold, const struct profile_thread *thread)
+{
+    const char *name = tree_name_or(fold->tree, thread->name, name_intern("thread"));
+
+    return task_row(fold, thread->process, name,
+                    thread->count > 1 ? name_printf("%s (%" PRIu64 " threads)", name, thread->count)
+                                      : name_printf("%s (%u)", name, thread->tid));
+}
+
+static uint32_t process_row(const struct fold *fold, uint32_t index)
+{
+    const struct profile_process *process = &fold->tree->profile->processes[index];
+
+    return task_row(fold, index, tree_name_or(fold->tree, process->name, name_intern("process")),
+                    tree_process_name(fold->tree, process));
+}
+
+static uint32_t detail_row(const struct fold *fold, uint32_t index)
+{
+    const struct profile_node *nodes = fold->tree->profile->nodes;
+    struct row label = {
+        .name = NAME_NONE, .rank = -1, .calls = PROFILE_UNKNOWN, .total_ns = PROFILE_UNKNOWN};
+
+    if (nodes[index].kind == PROFILE_SAMPLED && nodes[index].parent != PROFILE_NO_PARENT)
+        index = nodes[index].parent;
+    if (nodes[index].detail) {
+        label = (struct row){.scope = tree_name(fold->tree, tree_site(fold->tree, index)->name),
+                             .detail = tree_name(fold->tree, nodes[index].detail),
+                             .rank = -1};
+        label.name = name_printf("%s: %s", label.scope, label.detail);
+    }
+    return rows_find(fold->rows, &(struct key){.names = {label.scope, label.detail}}, &label);
+}
+
+static uint32_t find_row(const struct fold *fold, uint32_t index)
+{
+    const struct profile *profile = fold->tree->profile;
+    const struct profile_node *node = &profile->nodes[index];
+    const struct profile_site *site = &profile->sites[node->site];
+
+    switch (fold->by) {
+    case VIEW_FUNCTION:
+        return rows_find_function(fold->rows, fold->tree, site);
+    case VIEW_FILE:
+        return rows_find_name(fold->rows, tree_name(fold->tree, site->file));
+    case VIEW_THREAD:
+        return thread_row(fold, &profile->threads[node->thread]);
+    case VIEW_PROCESS:
+        return process_row(fold, profile->threads[node->thread].process);
+    case VIEW_DETAIL:
+        return detail_row(fold, index);
+    default:
+        return rows_find_name(fold->rows, tree_name(fold->tree, node->category));
+    }
+}
+
+static uint32_t *fold_profile(const struct fold *fold)
+{
+    const struct profile *profile = fold->tree->profile;
+    uint32_t *row_of = allocate(profile->node_count, sizeof *row_of);
+    bool by_task = fold->by == VIEW_THREAD || fold->by == VIEW_PROCESS;
+
+    for (uint32_t i = 0; i < profile->node_count; i++) {
+        /* A thread's nodes tend to follow each other, and its row's name is dear to make. */
+        bool same = by_task && i && profile->nodes[i].thread == profile->nodes[i - 1].thread;
+
+        row_of[i] = same ? row_of[i - 1] : find_row(fold, i);
+    }
+    rows_add(fold->rows, fold->tree, row_of, NULL);
+    return row_of;
+}
+
+uint32_t *view_add_indexed(struct view *view, const struct tree *tree)
+{
+    uint32_t *row_of = fold_profile(&(struct fold){view, tree, &view->rows, view->by});
+
+    view->processes_seen += tree->profile->process_count;
+    return row_of;
+}
+
+void view_add(struct view *view, const struct tree *tree)
+{
+    view->has_categories |= tree_has_categories(tree);
+    if (view->by == VIEW_DEFAULT && !view->has_categories)
+        free(fold_profile(&(struct fold){view, tree, &view->function_rows, VIEW_FUNCTION}));
+    free(view_add_indexed(view, tree));
+}
+
+enum view_by view_resolved(const struct view *view)
+{
+    return view->by ? view->by : view_default(view->has_categories);
+}
+
+struct row_list view_rows(const struct view *view)
+{
+    return rows_sorted(!view->by && !view->has_categories ? &view->function_rows : &view->rows);
+}
+
+void view_free(struct view *view)
+{
+    rows_free(&view->rows);
+    rows_free(&view->function_rows);
+    *view = (struct view){.by = view->by, .across_runs = view->across_runs};
+}

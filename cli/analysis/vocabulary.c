@@ -1,0 +1,153 @@
+#include "cli/analysis/vocabulary.h"
+
+#include "cli/base/allocate.h"
+#include "cli/base/text.h"
+#include "cli/command.h"
+#include "common/array.h"
+
+#include <ctype.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/param.h>
+
+enum { SUGGESTIONS = 3, COMPARED_BYTES = 80, SHOWN_COLUMNS = 200 };
+
+static void add_name(struct vocabulary *vocabulary, const char *name, unsigned roles)
+{
+    size_t count = vocabulary->names.count;
+    uint32_t index = key_set_add(&vocabulary->names, &(struct key){.names = {name}});
+
+    if (index == count)
+        vocabulary->roles = allocate_next(vocabulary->roles, count, sizeof *vocabulary->roles);
+    vocabulary->roles[index] |= roles;
+}
+
+void vocabulary_add(struct vocabulary *vocabulary, const struct tree *tree)
+{
+    const struct profile *profile = tree->profile;
+    size_t string_count = profile_string_count(profile);
+    unsigned char *roles = allocate(string_count, sizeof *roles);
+
+    /* Sites count even if they took no time: that is an answer, and no mistake in the name. */
+    for (size_t i = 0; i < profile->site_count; i++) {
+        const struct profile_site *site = &profile->sites[i];
+
+        if (site->kind != PROFILE_SITE_SPAN)
+            roles[site->name] |= site->kind == PROFILE_SITE_SAMPLED ? ROLE_SAMPLED : ROLE_TIMED;
+        if (site->category)
+            roles[site->category] |= ROLE_CATEGORY;
+    }
+    for (size_t i = 0; i < profile->node_count; i++) {
+        roles[profile->nodes[i].category] |= ROLE_CATEGORY;
+        if (profile->nodes[i].caller)
+            roles[profile->nodes[i].caller] |= ROLE_CATEGORY;
+    }
+    for (profile_string string = 0; string < string_count; string++) {
+        if (roles[string])
+            add_name(vocabulary, tree_name(tree, string), roles[string]);
+    }
+    free(roles);
+}
+
+void vocabulary_free(struct vocabulary *vocabulary)
+{
+    key_set_free(&vocabulary->names);
+    free(vocabulary->roles);
+    vocabulary->roles = NULL;
+}
+
+unsigned vocabulary_roles(const struct vocabulary *vocabulary, const char *name)
+{
+    uint32_t index = key_set_find(&vocabulary->names, &(struct key){.names = {name}});
+
+    return index == KEY_ABSENT ? 0 : vocabulary->roles[index];
+}
+
+/* The fewest edits that turn the start of `typed` into `name`, or with `within` into a part of it,
+ * as when its namespace or its template arguments were left off. Letter case is no edit. */
+static size_t edit_distance(const char *typed, const char *name, bool within)
+{
+    size_t length = strnlen(typed, COMPARED_BYTES), edits[COMPARED_BYTES + 1], best = length;
+
+    for (size_t i = 0; i <= length; i++)
+        edits[i] = i;
+    for (; *name; name++) {
+        size_t diagonal = edits[0];
+
+        edits[0] += !within;
+        for (size_t i = 1; i <= length; i++) {
+            size_t replaced =
+                diagonal + (tolower((unsigned char)typed[i - 1]) != tolower((unsigned char)*name));
+
+            diagonal = edits[i];
+            edits[i] = MIN(replaced, MIN(edits[i], edits[i - 1]) + 1);
+        }
+        best = MIN(best, edits[length]);
+    }
+    return within ? best : edits[length];
+}
+
+struct candidate {
+    const char *name;
+    size_t distance;
+};
+
+static int nearest_first(const void *left, const void *right)
+{
+    const struct candidate *a = left, *b = right;
+
+    return a->distance != b->distance ? ARRAY_COMPARE(a->distance, b->distance)
+                                      : strcmp(a->name, b->name);
+}
+
+/* A slip in a whole name ranks with a long name that holds what was typed. */
+static size_t distance(const char *typed, const char *name)
+{
+    size_t whole = edit_distance(typed, name, false);
+
+    return 2 * edit_distance(typed, name, true) + MIN(whole, 3);
+}
+
+static void print_nearest(const struct vocabulary *vocabulary, const char *typed, unsigned roles)
+{
+    struct candidate *candidates = allocate(vocabulary->names.count, sizeof *candidates);
+    size_t count = 0;
+
+    for (size_t i = 0; i < vocabulary->names.count; i++) {
+        const char *name = vocabulary->names.keys[i].names[0];
+
+        if (vocabulary->roles[i] & roles)
+            candidates[count++] = (struct candidate){name, distance(typed, name)};
+    }
+    qsort(candidates, count, sizeof *candidates, nearest_first);
+    count = MIN(count, SUGGESTIONS);
+    if (count)
+        fputs(count == 1 ? "; the nearest is " : "; the nearest are ", stderr);
+    for (size_t i = 0; i < count; i++) {
+        char *name = text_fit(candidates[i].name, SHOWN_COLUMNS);
+
+        fprintf(stderr, "%s'%s'", text_list_separator(i, count, " and "), name);
+        free(name);
+    }
+    free(candidates);
+}
+
+void vocabulary_require(const struct vocabulary *vocabulary, const char *place, const char *name,
+                        unsigned roles)
+{
+    unsigned actual = vocabulary_roles(vocabulary, name);
+    const char *wanted = roles == ROLE_TIMED ? "timed scope" : "category or function";
+
+    if (actual & roles)
+        return;
+    fprintf(stderr, "ttrace: %s: ", place);
+    if (actual)
+        fprintf(stderr, "'%s' is a %s, not a %s", text_escape(name),
+                actual & ROLE_CATEGORY ? "category" : "sampled function", wanted);
+    else
+        fprintf(stderr, "no %s is named '%s'", wanted, text_escape(name));
+    print_nearest(vocabulary, name, roles);
+    fputc('\n', stderr);
+    exit(STATUS_ERROR);
+}

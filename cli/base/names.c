@@ -1,0 +1,42 @@
+#include "cli/base/names.h"
+
+#include "cli/base/allocate.h"
+#include "common/hash_index.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+const char NAME_NONE[] = "(none)";
+
+static char **names;
+static size_t name_count;
+static struct hash_index name_index;
+
+const char *name_intern(const char *text)
+{
+    struct hash_search search = hash_index_search(&name_index, hash_bytes(text, strlen(text)));
+
+    if (strcmp(text, NAME_NONE) == 0)
+        return NAME_NONE;
+    for (uint32_t at; hash_index_next(&name_index, &search, &at);) {
+        if (strcmp(names[at], text) == 0)
+            return names[at];
+    }
+    if (!hash_index_add(&name_index, search.hash, name_count))
+        out_of_memory();
+    names = allocate_next(names, name_count, sizeof *names);
+    return names[name_count++] = allocated(strdup(text));
+}
+
+const char *name_printf(const char *format, ...)
+{
+    va_list arguments;
+
+    va_start(arguments, format);
+    char *text = allocate_vprintf(format, arguments);
+    va_end(arguments);
+
+    const char *name = name_intern(text);
+    free(text);
+    return name;
+}

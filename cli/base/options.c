@@ -1,0 +1,154 @@
+#include "cli/base/options.h"
+
+#include "cli/base/allocate.h"
+#include "cli/base/text.h"
+
+#include <err.h>
+#include <getopt.h>
+#include <limits.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+enum { MAX_OPTIONS = 32, HELP_COLUMN = 26, FIRST_LONG_CODE = UCHAR_MAX + 1 };
+
+static const struct command_option help_option = {"help", 'h', NULL, "print this help", NULL, 0};
+
+/* The tables, as getopt_long() wants them. */
+struct parser {
+    struct option options[MAX_OPTIONS + 1];
+    const struct command_option *sources[MAX_OPTIONS];
+    void *settings[MAX_OPTIONS];
+    char letters[2 * MAX_OPTIONS + 3];
+    int count;
+};
+
+static void print_option(const struct command_option *option)
+{
+    int column = option->letter ? printf("  -%c, ", option->letter) : printf("      ");
+
+    column += printf("--%s %s", option->name, option->argument ? option->argument : "");
+    for (const char *line = option->help; *line; column = 0) {
+        int length = (int)strcspn(line, "\n");
+
+        printf("%*s%.*s\n", column < HELP_COLUMN ? HELP_COLUMN - column : 1, "", length, line);
+        line += length + (line[length] != '\0');
+    }
+}
+
+static void print_help(const struct command *command, const struct option_group *groups)
+{
+    printf("Usage: ttrace %s %s\n\n%s\n\nOptions:\n", command->name, command->synopsis,
+           command->description);
+    print_option(&help_option);
+    for (; groups && groups->options; groups++) {
+        if (groups->title)
+            printf("\n%s:\n", groups->title);
+        for (const struct command_option *option = groups->options; option->name; option++)
+            print_option(option);
+    }
+}
+
+static void parser_add(struct parser *parser, const struct command_option *option, void *settings)
+{
+    int i = parser->count++;
+
+    if (i == MAX_OPTIONS)
+        abort();
+    parser->sources[i] = option;
+    parser->settings[i] = settings;
+    parser->options[i] =
+        (struct option){option->name, option->argument ? required_argument : no_argument, NULL,
+                        option->letter ? option->letter : FIRST_LONG_CODE + i};
+    if (option->letter) {
+        char *end = strchr(parser->letters, '\0');
+
+        end[0] = option->letter;
+        end[1] = option->argument ? ':' : '\0';
+    }
+}
+
+__attribute__((noreturn)) static void refuse(const struct command *command, int code,
+                                             const char *word)
+{
+    char letter[] = {'-', (char)optopt, '\0'};
+
+    if (code == ':')
+        usage_error(command, "option '%s' needs a value", text_escape(word));
+    if (optopt && optopt != help_option.letter && optopt < FIRST_LONG_CODE)
+        word = letter;
+    usage_error(command, "unknown option '%s'", text_escape(word));
+}
+
+static struct operands parse(struct parser *parser, const struct command *command,
+                             const struct option_group *groups, int argc, char **argv)
+{
+    int code;
+
+    parser_add(parser, &help_option, NULL);
+    for (const struct option_group *group = groups; group && group->options; group++) {
+        for (const struct command_option *option = group->options; option->name; option++)
+            parser_add(parser, option, group->settings);
+    }
+
+    optind = 0;
+    while ((code = getopt_long(argc, argv, parser->letters, parser->options, NULL)) != -1) {
+        int i = 0;
+
+        while (i < parser->count && parser->options[i].val != code)
+            i++;
+        if (i == parser->count)
+            refuse(command, code, argv[optind - 1]);
+        if (parser->sources[i] == &help_option) {
+            print_help(command, groups);
+            exit(STATUS_OK);
+        }
+        parser->sources[i]->set((char *)parser->settings[i] + parser->sources[i]->offset, optarg);
+    }
+    return (struct operands){argv + optind, (size_t)(argc - optind)};
+}
+
+struct operands options_parse(const struct command *command, const struct option_group *groups,
+                              int argc, char **argv)
+{
+    return parse(&(struct parser){.letters = ":"}, command, groups, argc, argv);
+}
+
+struct operands options_parse_leading(const struct command *command,
+                                      const struct option_group *groups, int argc, char **argv)
+{
+    return parse(&(struct parser){.letters = "+:"}, command, groups, argc, argv);
+}
+
+void usage_error(const struct command *command, const char *format, ...)
+{
+    va_list arguments;
+
+    va_start(arguments, format);
+    char *message = allocate_vprintf(format, arguments);
+    va_end(arguments);
+    errx(STATUS_ERROR, "%s; see 'ttrace %s --help'", message, command->name);
+}
+
+void option_set_text(void *field, const char *value)
+{
+    *(const char **)field = value;
+}
+
+size_t option_choose(const char *option, const char *value, const char *const *choices,
+                     size_t count)
+{
+    char list[256] = "";
+
+    for (size_t i = 0; i < count; i++) {
+        size_t used = strlen(list);
+
+        if (strcasecmp(value, choices[i]) == 0)
+            return i;
+        snprintf(list + used, sizeof list - used, "%s%s", text_list_separator(i, count, " or "),
+                 choices[i]);
+    }
+    errx(STATUS_ERROR, "%s takes %s, not '%s'", option, list, text_escape(value));
+}

@@ -1,0 +1,114 @@
+/* ttrace diff: what got slower, and under whom? */
+#include "cli/analysis/narrowing.h"
+#include "cli/base/text.h"
+#include "cli/output/diff_output.h"
+
+#include <err.h>
+#include <stdlib.h>
+#include <string.h>
+
+struct settings {
+    enum view_by by;
+    enum format format;
+    struct gate gate;
+};
+
+static void set_gate(void *field, const char *value)
+{
+    char *end;
+    double percent = strtod(value, &end);
+    bool is_decimal = end > value && value + strspn(value, " 0123456789.") >= end;
+
+    end += strspn(end, " ");
+    if (!is_decimal || (*end && strcmp(end, "%") != 0))
+        errx(STATUS_ERROR, "--fail-above takes a percentage such as 5%% or 2.5%%, not '%s'",
+             text_escape(value));
+    if (!*end && percent > 0 && percent < 1)
+        errx(STATUS_ERROR, "--fail-above %g could be %g%% or %g%%; write the one that you mean",
+             percent, percent, 100 * percent);
+    *(struct gate *)field = (struct gate){true, percent};
+}
+
+static const struct command_option options[] = {
+    {"by", 0, "VIEW", VIEW_BY_HELP, view_set_by, offsetof(struct settings, by)},
+    {"fail-above", 0, "N%",
+     "exit with status 1 if a row or the whole grew, beyond\nnoise, by over N% of BASE's traced "
+     "time",
+     set_gate, offsetof(struct settings, gate)},
+    {"format", 0, "FORMAT", FORMAT_HELP, format_set, offsetof(struct settings, format)},
+    {0},
+};
+
+struct books {
+    struct ledger ledger;
+    struct ledger fallback; /* by function; kept up while the default view may come to that */
+    bool falls_back;
+    struct summary summaries[SIDES];
+    enum side side;
+};
+
+static void add_tree(void *context, const struct tree *tree)
+{
+    struct books *books = context;
+
+    summary_add(&books->summaries[books->side], tree);
+    ledger_add(&books->ledger, books->side, tree);
+    books->falls_back &= !tree_has_categories(tree);
+    if (books->falls_back)
+        ledger_add(&books->fallback, books->side, tree);
+}
+
+static void require_complete(const struct summary *summary, const char *path)
+{
+    if (!summary_complete(summary))
+        errx(STATUS_ERROR,
+             "%s: the gate refuses an incomplete trace: %s %s; run it again to its end",
+             text_escape(path), text_escape(summary->incomplete),
+             summary->died_count ? "did not finish" : "is still running");
+}
+
+static int diff(int argc, char **argv)
+{
+    struct settings settings = {0};
+    struct narrowing narrowing = {0};
+    struct option_group groups[] = {{options, &settings, NULL}, narrowing_options(&narrowing), {0}};
+    struct operands sides = options_parse(&diff_command, groups, argc, argv);
+    struct books books = {
+        .ledger.view = {.by = settings.by ? settings.by : VIEW_CATEGORY, .across_runs = true},
+        .fallback.view = {.by = VIEW_FUNCTION, .across_runs = true},
+        .falls_back = !settings.by,
+    };
+
+    if (sides.count != SIDES)
+        usage_error(&diff_command, "diff takes two traces or folders, BASE and NEW, not %zu",
+                    sides.count);
+    for (; books.side < SIDES; books.side++) {
+        char **path = &sides.values[books.side];
+
+        narrowing_visit(&narrowing, (struct operands){path, 1}, add_tree, &books);
+        if (settings.gate.is_set)
+            require_complete(&books.summaries[books.side], *path);
+    }
+    narrowing_check(&narrowing);
+
+    struct comparison comparison = compare(books.falls_back ? &books.fallback : &books.ledger);
+    bool failed = settings.gate.is_set && comparison_culprit(&comparison, settings.gate.percent);
+    diff_print(&comparison, books.summaries, &settings.gate, settings.format);
+
+    free(comparison.changes);
+    ledger_free(&books.ledger);
+    ledger_free(&books.fallback);
+    narrowing_free(&narrowing);
+    return failed ? STATUS_GATE_FAILED : STATUS_OK;
+}
+
+const struct command diff_command = {
+    .name = "diff",
+    .synopsis = "[OPTION...] BASE NEW",
+    .summary = "show what got slower, and under whom",
+    .description =
+        "Compares the self times of two traces, or of two folders of them, largest growth\n"
+        "first. Given repeated runs, as 'ttrace run --repeat' writes them, it compares\n"
+        "their means and tells growth from noise.",
+    .run = diff,
+};

@@ -1,0 +1,120 @@
+/* ttrace export: the time of some traces, for a browser or for another tool. */
+#include "cli/analysis/narrowing.h"
+#include "cli/base/output_file.h"
+#include "cli/base/text.h"
+#include "cli/command.h"
+#include "cli/export/folded.h"
+#include "cli/export/html.h"
+#include "cli/export/pprof.h"
+
+#include <err.h>
+#include <sys/stat.h>
+
+enum export_format { EXPORT_HTML, EXPORT_PPROF, EXPORT_FOLDED, EXPORT_FORMATS };
+
+struct export_job {
+    enum export_format format; /* EXPORT_FORMATS until one is chosen */
+    const char *output;
+    struct narrowing narrowing;
+    struct breakdown functions;
+    struct call_paths paths;
+    struct parts parts; /* for HTML alone */
+};
+
+static void set_format(void *field, const char *value)
+{
+    static const char *const names[EXPORT_FORMATS] = {"html", "pprof", "folded"};
+
+    *(enum export_format *)field = option_choose("--to", value, names, EXPORT_FORMATS);
+}
+
+static const struct command_option export_options[] = {
+    {"to", 0, "FORMAT", "html, pprof or folded", set_format, offsetof(struct export_job, format)},
+    {"output", 'o', "FILE", "the file to write, or - for standard output", option_set_text,
+     offsetof(struct export_job, output)},
+    {0},
+};
+
+/* An export cannot be read back, so it must not take the place of a trace. */
+static void protect_traces(const char *output, struct operands traces)
+{
+    struct stat target, trace;
+
+    if (stat(output, &target) != 0 || !S_ISREG(target.st_mode))
+        return;
+    for (size_t i = 0; i < traces.count; i++) {
+        if (stat(traces.values[i], &trace) == 0 && trace.st_dev == target.st_dev &&
+            trace.st_ino == target.st_ino)
+            errx(STATUS_ERROR, "%s: this is one of the traces; give -o another name",
+                 text_escape(output));
+    }
+}
+
+static void add_tree(void *context, const struct tree *tree)
+{
+    struct export_job *job = context;
+
+    breakdown_add(&job->functions, tree);
+    call_paths_add(&job->paths, tree);
+    if (job->format == EXPORT_HTML)
+        parts_add(&job->parts, tree);
+}
+
+static void write_output(const struct export_job *job, FILE *stream)
+{
+    if (job->format == EXPORT_HTML)
+        html_write(stream, &job->paths, &job->functions, &job->parts, &job->narrowing);
+    else if (job->format == EXPORT_PPROF)
+        pprof_write(stream, &job->paths, &job->functions.summary);
+    else
+        folded_write(stream, &job->paths);
+}
+
+static void print_warnings(const struct summary *summary)
+{
+    struct warnings warnings = summary_warnings(summary);
+
+    for (size_t i = 0; i < warnings.count; i++)
+        text_warn(warnings.sentences[i]);
+}
+
+static int run_export(int argc, char **argv)
+{
+    struct export_job job = {.format = EXPORT_FORMATS, .functions.view.by = VIEW_FUNCTION};
+    const struct option_group groups[] = {
+        {export_options, &job, NULL}, narrowing_options(&job.narrowing), {0}};
+    struct operands traces = options_parse(&export_command, groups, argc, argv);
+
+    if (job.format == EXPORT_FORMATS)
+        usage_error(&export_command, "choose a format with --to html, pprof or folded");
+    if (!job.output)
+        usage_error(&export_command, "name the file to write with -o FILE");
+    if (!traces.count)
+        usage_error(&export_command, "name at least one TRACE");
+    protect_traces(job.output, traces);
+
+    narrowing_visit(&job.narrowing, traces, add_tree, &job);
+    narrowing_check(&job.narrowing);
+
+    FILE *stream = output_file_open(job.output);
+    write_output(&job, stream);
+    output_file_commit(stream);
+    print_warnings(&job.functions.summary);
+
+    breakdown_free(&job.functions);
+    parts_free(&job.parts);
+    call_paths_free(&job.paths);
+    narrowing_free(&job.narrowing);
+    return STATUS_OK;
+}
+
+const struct command export_command = {
+    .name = "export",
+    .synopsis = "--to html|pprof|folded -o FILE [OPTION...] TRACE...",
+    .summary = "write a report for a browser, or a profile for another tool",
+    .description = "Writes the self time of the traces in one of three formats:\n"
+                   "  html    a report in one file, which needs no network or server\n"
+                   "  pprof   a gzipped profile for pprof\n"
+                   "  folded  one line for each stack, for flame graph tools and speedscope",
+    .run = run_export,
+};

@@ -1,0 +1,212 @@
+/* ttrace init: prints a starter filter for a source tree. */
+#include "cli/base/allocate.h"
+#include "cli/base/options.h"
+#include "cli/base/source_tree.h"
+#include "cli/base/text.h"
+#include "cli/command.h"
+#include "common/filter_mistakes.h"
+
+#include <err.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { NAME_COLUMNS = 16, CROWDED_FOLDER = 10 };
+
+/* Whether a filter may hold the character at `text`. `size` becomes at least 1. */
+static bool is_writable(const char *text, size_t *size)
+{
+    bool writable = !filter_character_mistake(text, strlen(text), size);
+
+    *size += !*size;
+    return writable;
+}
+
+/* Prints "category NAME", with '_' for what a name could only hold in quotes, or not at all. */
+static void print_category(const char *name, size_t length)
+{
+    int columns = 0;
+
+    fputs("category ", stdout);
+    for (size_t at = 0, size; at < length; at += size, columns++) {
+        if (is_writable(name + at, &size) && !strchr(" \t\"'\\*?,;:#()", name[at]))
+            fwrite(name + at, 1, size, stdout);
+        else
+            putchar('_');
+    }
+    printf("%*s", columns < NAME_COLUMNS ? NAME_COLUMNS - columns : 0, "");
+}
+
+/* Prints a pattern for exactly this folder and name, and then for `glob`. */
+static void print_pattern(const char *folder, const char *name, const char *glob)
+{
+    char *path = allocate_printf("%s%s", folder, name);
+    const char *quote = strpbrk(path, " \t,;'") ? "\"" : "";
+    size_t size;
+
+    printf(" file:%s", quote);
+    for (const char *at = path; *at; at += size) {
+        if (is_writable(at, &size))
+            printf("%s%.*s", strchr("*?[\\\":", *at) ? "\\" : "", (int)size, at);
+        else
+            putchar('*');
+    }
+    printf("%s%s", glob, quote);
+    free(path);
+}
+
+static size_t stem_length(const char *name)
+{
+    return strrchr(name, '.') - name;
+}
+
+/* A category for each source file, with the headers of its name. */
+static void print_files(const struct source_folder *folder, const char *prefix)
+{
+    for (const struct source_file *file = folder->files; file < folder->files + folder->file_count;
+         file++) {
+        if (file->is_header)
+            continue;
+        size_t stem = stem_length(file->name);
+        print_category(file->name, stem);
+        print_pattern(prefix, file->name, "");
+        for (size_t i = 0; i < folder->file_count; i++) {
+            const struct source_file *other = &folder->files[i];
+            if (other->is_header && stem_length(other->name) == stem &&
+                !strncmp(other->name, file->name, stem))
+                print_pattern(prefix, other->name, "");
+        }
+        putchar('\n');
+    }
+}
+
+/* The path without the parts that say nothing, so that src/net/ and include/net/ are both "net". */
+static void print_folder_category(const char *path)
+{
+    static const char *const plain[] = {"src/", "source/", "sources/", "include/"};
+    char *name = allocate(strlen(path) + 1, 1), *end = name;
+
+    for (const char *part = path, *next; *part; part = next) {
+        bool says_something = true;
+        next = strchr(part, '/') + 1;
+        for (size_t i = 0; i < sizeof plain / sizeof *plain; i++)
+            says_something &= strncmp(part, plain[i], strlen(plain[i])) != 0;
+        if (says_something)
+            end = mempcpy(end, part, next - part);
+    }
+    const char *chosen = *name ? name : path;
+    print_category(chosen, strlen(chosen) - 1);
+    free(name);
+}
+
+/* In a tree at /home/me/src/app, "src/" would take every file that is compiled by its full path. */
+static bool is_above_top(const struct source_tree *tree, const struct source_folder *folder)
+{
+    char *top = allocate_printf("%s/", tree->top), *path = allocate_printf("/%s", folder->path);
+    bool found = strstr(top, path);
+
+    free(top);
+    free(path);
+    return found;
+}
+
+static void print_folder(const struct source_tree *tree, const struct source_folder *folder)
+{
+    if (*folder->path) {
+        print_folder_category(folder->path);
+        print_pattern(folder->path, "", is_above_top(tree, folder) ? "*.*" : "");
+    } else {
+        const char *name = *basename(tree->top) ? basename(tree->top) : "top";
+        print_category(name, strlen(name));
+        for (size_t i = 0; i < folder->file_count; i++)
+            if (!folder->files[i].is_header)
+                print_pattern("", folder->files[i].name, "");
+    }
+    putchar('\n');
+}
+
+static size_t count_sources(const struct source_tree *tree)
+{
+    size_t count = 0;
+
+    for (size_t i = 0; i < tree->folder_count; i++)
+        count += tree->folders[i].source_count;
+    return count;
+}
+
+static void take_headers_as_sources(struct source_tree *tree)
+{
+    for (size_t i = 0; i < tree->folder_count; i++) {
+        struct source_folder *folder = &tree->folders[i];
+        folder->source_count = folder->file_count;
+        for (size_t file = 0; file < folder->file_count; file++)
+            folder->files[file].is_header = false;
+    }
+}
+
+/* A deeper folder comes later, and so wins over one whose pattern matches it too. */
+static void print_sources(const struct source_tree *tree)
+{
+    size_t total = count_sources(tree);
+
+    for (size_t i = 0; i < tree->folder_count; i++) {
+        const struct source_folder *folder = &tree->folders[i];
+        if (folder->source_count == total)
+            print_files(folder, "");
+        else if (folder->source_count >= CROWDED_FOLDER && 2 * folder->source_count > total)
+            print_files(folder, folder->path);
+        else if (folder->source_count)
+            print_folder(tree, folder);
+    }
+}
+
+static void print_header_folders(const struct source_tree *tree)
+{
+    const char *heading =
+        "\n# These hold only headers. Left out, their code counts for its callers.\n";
+
+    for (size_t i = 0; i < tree->folder_count; i++) {
+        if (tree->folders[i].source_count || !*tree->folders[i].path)
+            continue;
+        printf("%s# ", heading);
+        print_folder(tree, &tree->folders[i]);
+        heading = "";
+    }
+}
+
+static int run_init(int argc, char **argv)
+{
+    struct operands operands = options_parse(&init_command, NULL, argc, argv);
+
+    if (operands.count > 1)
+        usage_error(&init_command, "init takes one folder");
+    const char *top = operands.count ? operands.values[0] : ".";
+    struct source_tree tree = source_tree_read(top);
+    if (!tree.folder_count)
+        errx(STATUS_ERROR, "%s: no C or C++ files; give the top of a source tree",
+             text_escape(top));
+    if (!count_sources(&tree))
+        take_headers_as_sources(&tree);
+
+    puts("# A starter filter. Keep it at the top of the source tree, and build with\n"
+         "#   -fplugin=ttrace.so -fplugin-arg-ttrace-filter=PATH\n"
+         "# Give lines one name to join their categories. Delete a helper's line, and its\n"
+         "# time counts for its callers. The last line that matches a function wins.\n");
+    print_sources(&tree);
+    print_header_folders(&tree);
+    puts("\n# To count calls and see them on the timeline, name a few coarse functions:\n"
+         "# include main");
+    source_tree_free(&tree);
+    return STATUS_OK;
+}
+
+const struct command init_command = {
+    .name = "init",
+    .synopsis = "[FOLDER]",
+    .summary = "print a starter filter for a source tree",
+    .description =
+        "Prints a filter with a category for each source folder below FOLDER, which is\n"
+        "the current one by default. Where one folder holds all of the sources, or most\n"
+        "of many, each of its files gets a category.",
+    .run = run_init,
+};

@@ -1,0 +1,218 @@
+/* ttrace run: runs a traced program, perhaps several times, and reports on it. */
+#include "cli/analysis/narrowing.h"
+#include "cli/base/allocate.h"
+#include "cli/base/child.h"
+#include "cli/base/names.h"
+#include "cli/base/text.h"
+#include "cli/input/input_file.h"
+#include "cli/output/breakdown.h"
+
+#include <bsd/stdlib.h>
+#include <err.h>
+#include <errno.h>
+#include <fts.h>
+#include <limits.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { MOST_RUNS = 100000 };
+
+struct settings {
+    int repeat; /* 0 without --repeat */
+    const char *folder;
+};
+
+static void set_repeat(void *field, const char *value)
+{
+    *(int *)field = (int)strtonum(value, 1, MOST_RUNS, NULL);
+    if (!*(int *)field)
+        errx(STATUS_ERROR, "--repeat takes a whole number from 1 to %d, not '%s'", MOST_RUNS,
+             text_escape(value));
+}
+
+static const struct command_option options[] = {
+    {"repeat", 0, "N",
+     "run it N times, each into a folder of its own, so\nthat diff can tell "
+     "growth from noise",
+     set_repeat, offsetof(struct settings, repeat)},
+    {"output", 'o', "FOLDER",
+     "where the traces go; it must hold none yet\n(default: a new folder "
+     "in $TMPDIR)",
+     option_set_text, offsetof(struct settings, folder)},
+    {0},
+};
+
+/* A damaged one counts, since a report would not pass over it either. */
+static bool is_trace(const char *path)
+{
+    struct profile profile = {0};
+    struct input_error error;
+    struct stat file;
+
+    if (stat(path, &file) != 0 || !S_ISREG(file.st_mode))
+        return false;
+
+    bool read = input_file_identify(path, &profile, &error);
+
+    profile_free(&profile);
+    return read || error.fault == INPUT_UNUSABLE;
+}
+
+/* The path of a trace anywhere below the folder, interned, or NULL. A hidden file may be one that
+ * a killed process never finished writing. */
+static const char *find_trace(const char *folder)
+{
+    char *roots[] = {(char *)folder, NULL};
+    FTS *walk = allocated(fts_open(roots, FTS_PHYSICAL | FTS_COMFOLLOW | FTS_NOCHDIR, NULL));
+    const char *found = NULL;
+
+    for (FTSENT *entry; !found && (entry = fts_read(walk));) {
+        if (entry->fts_name[0] != '.' && is_trace(entry->fts_path))
+            found = name_intern(entry->fts_path);
+    }
+    fts_close(walk);
+    return found;
+}
+
+/* As mkdir -p. */
+static void make_folder(const char *folder)
+{
+    char *path = allocate_printf("%s/", folder);
+
+    for (char *slash = path; (slash = strchr(slash + 1, '/')); *slash = '/') {
+        *slash = '\0';
+        if (mkdir(path, 0777) != 0 && errno != EEXIST)
+            err(STATUS_ERROR, "%s: cannot make the folder", text_escape(path));
+    }
+    if (!*folder)
+        errx(STATUS_ERROR, "the name of the folder for the traces is empty");
+    if (access(path, W_OK) != 0)
+        err(STATUS_ERROR, "%s: cannot write traces there", text_escape(folder));
+    free(path);
+}
+
+static const char *make_temporary_folder(void)
+{
+    const char *parent = getenv("TMPDIR");
+    char *path = allocate_printf("%s/ttrace-XXXXXX", parent && *parent ? parent : P_tmpdir);
+
+    if (!mkdtemp(path))
+        err(STATUS_ERROR, "%s: cannot make the folder", text_escape(path));
+
+    const char *folder = name_intern(path);
+    free(path);
+    return folder;
+}
+
+static const char *prepare_folder(const char *folder)
+{
+    if (!folder)
+        return make_temporary_folder();
+    make_folder(folder);
+
+    const char *earlier = find_trace(folder);
+    if (earlier)
+        errx(STATUS_ERROR,
+             "%s holds earlier traces, such as %s; remove them, or choose another folder",
+             text_escape(folder), text_escape(earlier));
+    return folder;
+}
+
+/* The path is absolute, since the program may change its folder before it starts another. */
+static void set_output(const char *folder)
+{
+    char path[PATH_MAX], pattern[2 * PATH_MAX], *end = pattern;
+
+    if (!realpath(folder, path))
+        err(STATUS_ERROR, "%s", text_escape(folder));
+    for (const char *at = path; *at; at++) {
+        if (*at == '%')
+            *end++ = '%';
+        *end++ = *at;
+    }
+    memcpy(end, "/", sizeof "/");
+    if (setenv("TTRACE_OUTPUT", pattern, 1) != 0)
+        out_of_memory();
+}
+
+static struct child_end run_into(const char *folder, char **program)
+{
+    make_folder(folder);
+    set_output(folder);
+    return child_run(program);
+}
+
+/* Stops at the first run that fails, whose figures would spoil the others'. */
+static struct child_end run_repeatedly(const char *folder, int repeat, char **program)
+{
+    int digits = snprintf(NULL, 0, "%d", repeat);
+    struct child_end end = {0};
+
+    for (int run = 1; run <= repeat; run++) {
+        const char *run_folder = name_printf("%s/run-%0*d", folder, digits, run);
+
+        end = run_into(run_folder, program);
+        rmdir(run_folder); /* if it is empty */
+        if (end.status || end.interrupted) {
+            if (end.started && run < repeat)
+                warnx("stopped after run %d of %d, which ended with status %d", run, repeat,
+                      end.status);
+            break;
+        }
+    }
+    return end;
+}
+
+static void report_on(const char *folder)
+{
+    struct narrowing narrowing = {0};
+    struct breakdown breakdown = {0};
+
+    narrowing_visit(&narrowing, (struct operands){(char *[]){(char *)folder, NULL}, 1},
+                    breakdown_add, &breakdown);
+    breakdown_print(&breakdown, FORMAT_TABLE);
+    breakdown_free(&breakdown);
+    narrowing_free(&narrowing);
+}
+
+static int run(int argc, char **argv)
+{
+    struct settings settings = {0};
+    struct option_group groups[] = {{options, &settings, NULL}, {0}};
+    struct operands program = options_parse_leading(&run_command, groups, argc, argv);
+
+    if (!program.count)
+        usage_error(&run_command, "run needs a PROGRAM");
+
+    const char *folder = prepare_folder(settings.folder);
+    struct child_end end = settings.repeat ? run_repeatedly(folder, settings.repeat, program.values)
+                                           : run_into(folder, program.values);
+
+    if (find_trace(folder)) {
+        report_on(folder);
+        fflush(stdout);
+        if (!settings.folder)
+            text_warn(name_printf("the traces are in %s", folder));
+        return end.status;
+    }
+    if (end.started)
+        text_warn(name_printf("%s left no trace; was it built with -fplugin=ttrace.so and a filter "
+                              "or annotations, and is TTRACE_MODE not 'off'?",
+                              program.values[0]));
+    if (!settings.folder)
+        rmdir(folder);
+    return end.status;
+}
+
+const struct command run_command = {
+    .name = "run",
+    .synopsis = "[OPTION...] [--] PROGRAM [ARGUMENT...]",
+    .summary = "run a traced program, then report on it",
+    .description =
+        "Runs a program that was built with the plugin, keeps the traces of all its\n"
+        "processes, and prints the report. The exit status is the program's, or 128 plus\n"
+        "the signal that ended it.",
+    .run = run,
+};

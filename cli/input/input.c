@@ -1,0 +1,71 @@
+#include "cli/input/input.h"
+
+#include "cli/input/input_file.h"
+#include "cli/input/messages.h"
+#include "cli/input/profile_check.h"
+#include "cli/input/profile_copy.h"
+#include "cli/input/read_ahead.h"
+#include "cli/input/repeats.h"
+#include "cli/input/since.h"
+#include "common/recording_reader.h"
+
+#include <fnmatch.h>
+#include <string.h>
+
+static struct profile read_source(struct read_ahead *ahead, struct source *source)
+{
+    struct profile profile;
+    struct input_error error;
+
+    if (read_ahead_next(ahead, &profile, &error))
+        return profile;
+    if (error.fault == INPUT_MISSING && !fnmatch("*" RECORDING_SUFFIX, source->path, 0)) {
+        /* Its process has ended since the file was listed, and has left the trace in its place. */
+        source->path[strlen(source->path) - strlen(RECORDING_SUFFIX)] = '\0';
+        if (input_file_read(source->path, ahead->with_events, &profile, &error))
+            return profile;
+    }
+    input_exit("%s: %s", source->path, error.cause);
+}
+
+static void drop_uncounted(struct profile *profile, const struct source *source)
+{
+    if (source_counted(source) == source->process_count)
+        return;
+    if (profile->process_count != source->process_count)
+        input_exit("%s: it changed while it was being read", source->path);
+
+    struct profile counted = {0};
+    profile_copy(&counted, profile, source->counted);
+    profile_free(profile);
+    *profile = counted;
+}
+
+size_t input_visit(const struct input_request *request, input_visitor *visitor, void *context)
+{
+    struct since since = request->since ? since_read(request->since) : (struct since){0};
+    struct sources sources = sources_list(request->paths, request->path_count);
+    struct read_ahead ahead = {.sources = &sources, .with_events = request->with_events};
+    int64_t bound = 0;
+
+    repeats_resolve(&sources);
+    for (size_t index = 0; index < sources.count; index++) {
+        struct source *source = &sources.items[index];
+        progress_show(index, sources.count);
+        struct profile profile = read_source(&ahead, source);
+        drop_uncounted(&profile, source);
+        if (!profile_check_sums(&profile, &bound))
+            input_exit("%s: with this trace the times add up to over 292 years", source->path);
+        if (request->since)
+            since_apply(&since, &profile, source->path);
+        visitor(context, &profile, &(struct input_origin){source->path, source->run});
+        profile_free(&profile);
+    }
+    progress_hide();
+    if (request->since)
+        since_finish(&since);
+
+    size_t run_count = sources.run_count;
+    sources_free(&sources);
+    return run_count;
+}

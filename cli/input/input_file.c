@@ -1,0 +1,56 @@
+#include "cli/input/input_file.h"
+
+#include "cli/base/allocate.h"
+#include "cli/input/recording_file.h"
+#include "cli/input/trace_reader.h"
+#include "common/recording_reader.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+static int open_trace(const char *path)
+{
+    int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+    if (descriptor >= 0 || errno != ENOENT)
+        return descriptor;
+
+    char *recording = allocate_printf("%s" RECORDING_SUFFIX, path);
+    descriptor = open(recording, O_RDONLY | O_CLOEXEC);
+    free(recording);
+    /* The process may have just finished its trace, and removed the recording. */
+    return descriptor >= 0 || errno != ENOENT ? descriptor : open(path, O_RDONLY | O_CLOEXEC);
+}
+
+static bool read_file(const char *path, enum read_extent extent, struct profile *profile,
+                      struct input_error *error)
+{
+    int descriptor = open_trace(path);
+    if (descriptor < 0)
+        return input_fail(error, errno == ENOENT ? INPUT_MISSING : INPUT_UNUSABLE, "%s",
+                          strerror(errno));
+
+    bool read;
+    if (is_recording(descriptor)) {
+        read = recording_file_read(descriptor, extent == READ_TIMELINE, profile, error);
+        close(descriptor);
+    } else {
+        read = trace_read(descriptor, basename(path), extent, profile, error);
+    }
+    if (!read)
+        profile_free(profile);
+    return read;
+}
+
+bool input_file_read(const char *path, bool with_events, struct profile *profile,
+                     struct input_error *error)
+{
+    return read_file(path, with_events ? READ_TIMELINE : READ_PROFILE, profile, error);
+}
+
+bool input_file_identify(const char *path, struct profile *profile, struct input_error *error)
+{
+    return read_file(path, READ_IDENTITY, profile, error);
+}

@@ -1,0 +1,117 @@
+#include "cli/output/figure.h"
+
+#include "cli/base/allocate.h"
+#include "cli/base/text.h"
+#include "common/profile.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef unsigned __int128 wide;
+
+struct figure figure_duration(uint64_t ns)
+{
+    static const char *const units[] = {"ns", "us", "ms", "s"};
+    struct figure figure;
+    double value = (double)ns;
+    size_t unit = 0;
+
+    for (; value >= 999.5 && unit + 1 < sizeof units / sizeof *units; unit++)
+        value /= 1000;
+
+    int decimals = unit == 0 || value >= 99.95 ? 0 : value >= 9.995 ? 1 : 2;
+    snprintf(figure.text, sizeof figure.text, "%.*f %s", decimals, value,
+             unit == 1 && text_unicode() ? "µs" : units[unit]);
+    return figure;
+}
+
+struct figure figure_count(uint64_t count)
+{
+    struct figure figure = {""};
+    char digits[24], *end = figure.text;
+
+    if (count == PROFILE_UNKNOWN)
+        return figure;
+
+    int length = snprintf(digits, sizeof digits, "%" PRIu64, count);
+    for (int i = 0; i < length; i++) {
+        if (i && (length - i) % 3 == 0)
+            *end++ = ',';
+        *end++ = digits[i];
+    }
+    return figure;
+}
+
+struct figure figure_share(unsigned permille)
+{
+    struct figure figure;
+
+    snprintf(figure.text, sizeof figure.text, "%u.%u%%", permille / 10, permille % 10);
+    return figure;
+}
+
+unsigned figure_permille(uint64_t part, uint64_t whole)
+{
+    return whole ? (unsigned)(((wide)part * FIGURE_WHOLE + whole / 2) / whole) : 0;
+}
+
+struct remainder {
+    wide value;
+    size_t index;
+};
+
+static int largest_remainder_first(const void *left, const void *right)
+{
+    const struct remainder *a = left, *b = right;
+
+    if (a->value != b->value)
+        return a->value > b->value ? -1 : 1;
+    return a->index < b->index ? -1 : 1;
+}
+
+unsigned *figure_apportion(const uint64_t *parts, size_t count)
+{
+    unsigned *shares = allocate(count, sizeof *shares), left = FIGURE_WHOLE;
+    wide whole = 0;
+
+    for (size_t i = 0; i < count; i++)
+        whole += parts[i];
+    if (!whole)
+        return shares;
+
+    struct remainder *remainders = allocate(count, sizeof *remainders);
+    for (size_t i = 0; i < count; i++) {
+        shares[i] = (unsigned)((wide)parts[i] * FIGURE_WHOLE / whole);
+        remainders[i] = (struct remainder){(wide)parts[i] * FIGURE_WHOLE % whole, i};
+        left -= shares[i];
+    }
+    qsort(remainders, count, sizeof *remainders, largest_remainder_first);
+    for (size_t i = 0; i < left; i++)
+        shares[remainders[i].index]++;
+    free(remainders);
+    return shares;
+}
+
+struct figure figure_bar(uint64_t part, uint64_t whole, size_t width)
+{
+    static const char *const eighths[] = {"", "▏", "▎", "▍", "▌", "▋", "▊", "▉"};
+    struct figure figure = {""};
+    char *end = figure.text;
+
+    if (width > FIGURE_MAX_BAR)
+        width = FIGURE_MAX_BAR;
+
+    size_t length =
+        (figure_permille(part < whole ? part : whole, whole) * width * 8 + FIGURE_WHOLE / 2) /
+        FIGURE_WHOLE;
+    if (!text_unicode()) {
+        memset(end, '#', (length + 4) / 8);
+        return figure;
+    }
+    for (; length >= 8; length -= 8)
+        end = stpcpy(end, "█");
+    stpcpy(end, eighths[length]);
+    return figure;
+}
