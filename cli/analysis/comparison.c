@@ -23,7 +23,7 @@ static struct blames *assign_blame(const struct ledger *ledger)
 {
     struct blames *blames = allocate(ledger_row_count(ledger), sizeof *blames);
 
-    for (size_t i = 0; i < ledger->payment_keys.count; i++) {
+    for (size_t i = 0; i < key_set_count(&ledger->payment_keys); i++) {
         const struct payment *payment = &ledger->payments[i];
         struct blame *blame = payment->caller_kind == VIEW_CATEGORY
                                   ? &blames[payment->row].category

@@ -22,7 +22,7 @@ static uint64_t *run_entry(struct ledger_run *run, uint32_t row)
 static struct payment *find_payment(struct ledger *ledger, uint32_t row, enum view_by kind,
                                     const char *caller)
 {
-    size_t count = ledger->payment_keys.count;
+    size_t count = key_set_count(&ledger->payment_keys);
     uint32_t at = key_set_add(&ledger->payment_keys,
                               &(struct key){{caller}, (uint64_t)row * VIEW_KINDS + kind});
 
@@ -103,7 +103,7 @@ static void move_base_time(struct ledger *ledger, uint32_t from, uint32_t to)
 /* `successors` has one more than the row that each row has become, or 0. */
 static void move_base_payments(struct ledger *ledger, const uint32_t *successors)
 {
-    for (size_t i = ledger->payment_keys.count; i-- > 0;) {
+    for (size_t i = key_set_count(&ledger->payment_keys); i-- > 0;) {
         struct payment old = ledger->payments[i];
 
         if (successors[old.row])
@@ -130,7 +130,7 @@ static void join_namesakes(struct ledger *ledger, bool with_file)
         group->counts[side]++;
         group->rows[side] = row;
     }
-    for (const struct namesakes *group = groups; group < groups + keys.count; group++) {
+    for (const struct namesakes *group = groups; group < groups + key_set_count(&keys); group++) {
         if (group->counts[SIDE_BASE] == 1 && group->counts[SIDE_NEW] == 1) {
             move_base_time(ledger, group->rows[SIDE_BASE], group->rows[SIDE_NEW]);
             successors[group->rows[SIDE_BASE]] = group->rows[SIDE_NEW] + 1;

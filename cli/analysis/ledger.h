@@ -28,7 +28,7 @@ void ledger_add(struct ledger *ledger, enum side side, const struct tree *tree);
 
 static inline size_t ledger_row_count(const struct ledger *ledger)
 {
-    return ledger->view.rows.keys.count;
+    return key_set_count(&ledger->view.rows.keys);
 }
 
 uint64_t ledger_self_ns(const struct ledger *ledger, enum side side, size_t run, uint32_t row);

@@ -23,7 +23,7 @@ static void add_calls(struct overhead *overhead, const struct tree *tree, uint32
                                  .file = tree_name_or(tree, site->file, NULL),
                                  .category = tree_name_or(tree, node->category, NULL),
                                  .is_function = site->kind == PROFILE_SITE_TIMED};
-    size_t count = overhead->keys.count;
+    size_t count = key_set_count(&overhead->keys);
     uint32_t at =
         key_set_add(&overhead->keys, &(struct key){{fresh.name, fresh.file}, fresh.is_function});
 
@@ -134,7 +134,7 @@ struct advice overhead_advise(const struct overhead *overhead, uint64_t traced_n
 {
     double traced = (double)traced_ns, left = overhead->cost_ns;
     struct advice advice = {.cost_ns = left, .share = traced_ns ? left / traced : 0};
-    size_t count = overhead->keys.count;
+    size_t count = key_set_count(&overhead->keys);
 
     if (advice.share <= TOLERATED_SHARE)
         return advice;

@@ -18,7 +18,7 @@ struct row_sum {
 
 uint32_t rows_find(struct rows *rows, const struct key *key, const struct row *label)
 {
-    size_t count = rows->keys.count;
+    size_t count = key_set_count(&rows->keys);
     uint32_t index = key_set_add(&rows->keys, key);
 
     if (index == count) {
@@ -52,7 +52,7 @@ uint32_t rows_find_function(struct rows *rows, const struct tree *tree,
 static void credit_category(struct rows *rows, uint32_t index, const char *category, uint64_t ns)
 {
     struct row_sum *sum = &rows->sums[index];
-    size_t count = rows->category_keys.count;
+    size_t count = key_set_count(&rows->category_keys);
     uint32_t at = key_set_add(&rows->category_keys, &(struct key){{category}, index});
 
     if (at == count)
@@ -135,9 +135,9 @@ static int longest_first(const void *left, const void *right)
 
 struct row_list rows_sorted(const struct rows *rows)
 {
-    struct row_list list = {allocate(rows->keys.count, sizeof *list.rows), 0, 0};
+    struct row_list list = {allocate(key_set_count(&rows->keys), sizeof *list.rows), 0, 0};
 
-    for (size_t i = 0; i < rows->keys.count; i++) {
+    for (size_t i = 0; i < key_set_count(&rows->keys); i++) {
         if (rows->sums[i].used) {
             list.rows[list.count++] = rows->sums[i].row;
             list.self_ns += rows->sums[i].row.self_ns;

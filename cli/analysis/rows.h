@@ -43,7 +43,7 @@ uint32_t rows_find_function(struct rows *rows, const struct tree *tree,
 void rows_add(struct rows *rows, const struct tree *tree, const uint32_t *row_of,
               const uint32_t *named_after);
 
-/* A row by its index, which is below `keys.count`, as it stands so far. */
+/* A row by its index, which is below the count of `keys`, as it stands so far. */
 const struct row *rows_at(const struct rows *rows, uint32_t index);
 
 /* Orders rows whose figures are equal. */

@@ -15,7 +15,7 @@ enum { SUGGESTIONS = 3, COMPARED_BYTES = 80, SHOWN_COLUMNS = 200 };
 
 static void add_name(struct vocabulary *vocabulary, const char *name, unsigned roles)
 {
-    size_t count = vocabulary->names.count;
+    size_t count = key_set_count(&vocabulary->names);
     uint32_t index = key_set_add(&vocabulary->names, &(struct key){.names = {name}});
 
     if (index == count)
@@ -111,11 +111,11 @@ static size_t distance(const char *typed, const char *name)
 
 static void print_nearest(const struct vocabulary *vocabulary, const char *typed, unsigned roles)
 {
-    struct candidate *candidates = allocate(vocabulary->names.count, sizeof *candidates);
+    struct candidate *candidates = allocate(key_set_count(&vocabulary->names), sizeof *candidates);
     size_t count = 0;
 
-    for (size_t i = 0; i < vocabulary->names.count; i++) {
-        const char *name = vocabulary->names.keys[i].names[0];
+    for (size_t i = 0; i < key_set_count(&vocabulary->names); i++) {
+        const char *name = key_set_at(&vocabulary->names, i)->names[0];
 
         if (vocabulary->roles[i] & roles)
             candidates[count++] = (struct candidate){name, distance(typed, name)};

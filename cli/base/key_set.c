@@ -2,41 +2,24 @@
 
 #include "cli/base/allocate.h"
 
-#include <stdlib.h>
-#include <string.h>
-
-static uint32_t find(const struct key_set *set, const struct key *key, uint32_t hash)
+static uint32_t index_of(const struct key_set *set, const struct key *member)
 {
-    struct hash_search search = hash_index_search(&set->index, hash);
-
-    for (uint32_t at; hash_index_next(&set->index, &search, &at);) {
-        if (memcmp(&set->keys[at], key, sizeof *key) == 0)
-            return at;
-    }
-    return KEY_ABSENT;
+    return member ? (uint32_t)(member - key_set_at(set, 0)) : KEY_ABSENT;
 }
 
 uint32_t key_set_find(const struct key_set *set, const struct key *key)
 {
-    return find(set, key, hash_bytes(key, sizeof *key));
+    return index_of(set, record_set_find(&set->members, key));
 }
 
 uint32_t key_set_add(struct key_set *set, const struct key *key)
 {
-    uint32_t hash = hash_bytes(key, sizeof *key), index = find(set, key, hash);
-
-    if (index != KEY_ABSENT)
-        return index;
-    if (set->count == KEY_ABSENT || !hash_index_add(&set->index, hash, set->count))
-        out_of_memory();
-    set->keys = allocate_next(set->keys, set->count, sizeof *set->keys);
-    set->keys[set->count] = *key;
-    return set->count++;
+    /* Set here, so that a set needs no initializer. */
+    set->members.size = set->members.key_size = sizeof *key;
+    return index_of(set, allocated(record_set_get(&set->members, key)));
 }
 
 void key_set_free(struct key_set *set)
 {
-    free(set->keys);
-    hash_index_free(&set->index);
-    *set = (struct key_set){0};
+    record_set_free(&set->members);
 }

@@ -2,7 +2,7 @@
 #ifndef TTRACE_KEY_SET_H
 #define TTRACE_KEY_SET_H
 
-#include "common/hash_index.h"
+#include "common/record_set.h"
 
 /* Four interned names and a number; each use leaves zero what it does not need. */
 struct key {
@@ -14,10 +14,19 @@ struct key {
 
 /* All zeros is empty. */
 struct key_set {
-    struct key *keys;
-    size_t count;
-    struct hash_index index;
+    struct record_set members;
 };
+
+static inline size_t key_set_count(const struct key_set *set)
+{
+    return set->members.count;
+}
+
+/* The key of that index. It is valid until the next one is added. */
+static inline const struct key *key_set_at(const struct key_set *set, size_t index)
+{
+    return (const struct key *)set->members.records + index;
+}
 
 /* The key's index; a new key gets the next one. */
 uint32_t key_set_add(struct key_set *set, const struct key *key);

@@ -79,15 +79,18 @@ static void record_name(struct lists *lists, struct record *record, const char *
 static void put_names(struct json *json, const char *key, const struct key_set *names)
 {
     json_open_array(json, key);
-    for (size_t i = 0; i < names->count; i++)
-        json_text(json, names->keys[i].names[0] ? names->keys[i].names[0] : "");
+    for (size_t i = 0; i < key_set_count(names); i++) {
+        const char *name = key_set_at(names, i)->names[0];
+
+        json_text(json, name ? name : "");
+    }
     json_close_array(json);
 }
 
 static void put_slices(struct lists *lists, const char *key, const struct slices *slices)
 {
     json_open_array(lists->json, key);
-    for (size_t i = 0; i < slices->keys.count; i++) {
+    for (size_t i = 0; i < key_set_count(&slices->keys); i++) {
         const struct slice *slice = &slices->slices[i];
         struct record record = {0};
 

@@ -14,7 +14,7 @@ struct placed_tree {
 
 static void add_slice(struct slices *slices, struct slice slice, const struct profile_node *node)
 {
-    size_t known = slices->keys.count;
+    size_t known = key_set_count(&slices->keys);
     uint32_t index =
         key_set_add(&slices->keys, &(struct key){{slice.part, slice.name, slice.place}, slice.id});
 

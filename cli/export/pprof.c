@@ -43,7 +43,7 @@ static void append(ProtobufCBuffer *buffer, size_t length, const uint8_t *bytes)
 /* The index of a text in the profile's strings, where a new one is written. */
 static uint64_t string_index(struct writer *writer, const char *text)
 {
-    size_t known = writer->strings.count;
+    size_t known = key_set_count(&writer->strings);
     uint32_t index = key_set_add(&writer->strings, &(struct key){{name_intern(text)}, 0});
 
     if (index == known) {
@@ -79,7 +79,7 @@ static void write_function(struct writer *writer, const struct stack *frame, uin
 
 static uint32_t location_id(struct writer *writer, const struct stack *frame)
 {
-    size_t known = writer->functions.count;
+    size_t known = key_set_count(&writer->functions);
     uint32_t index = key_set_add(&writer->functions, &(struct key){{frame->name, frame->file}, 0});
 
     if (index == known)

@@ -29,7 +29,7 @@ static struct survey survey_rows(const struct row *rows, size_t count)
         survey.hosts_differ |= rows[i].host != rows[0].host;
         key_set_add(&names, &(struct key){.names = {rows[i].name}});
     }
-    survey.names_repeat = names.count < count;
+    survey.names_repeat = key_set_count(&names) < count;
     key_set_free(&names);
     return survey;
 }
