@@ -17,6 +17,8 @@ it ends. *ttrace* reads traces and shows _self time_: the wall time during which
 a piece of code was the innermost traced code on its thread. Self times never
 overlap, so the rows of every view add up to the traced time exactly.
 
+*ttrace-filter*(5) describes the _FILTER_ that chooses what is traced.
+
 A _TRACE_ is a trace (gzip too), the recording of a process that died or still
 runs, another tool's Chrome trace, or a folder of those. A folder of folders is
 repeated runs.
@@ -127,22 +129,6 @@ These apply to *report*, *callers*, *diff*, *export* and *top*.
 *--since* _TRACE_
 	Keep what came after that earlier trace of the same process.
 
-# FILTERS
-
-A filter file has one rule a line, and # starts a comment. A pattern is a glob
-on a function's qualified or mangled name, or *file:*_GLOB_. Double quotes hold
-spaces. The last rule that matches decides.
-
-*category* _NAME_ _PATTERN_...
-	The time of these functions belongs to _NAME_. Unless they are included too,
-	they are _sampled_: nearly free, and their time is an estimate.
-
-*include* _PATTERN_...
-	These functions are _timed_: every call is measured and counted.
-
-*exclude* _PATTERN_...
-	Undoes both.
-
 # ENVIRONMENT
 
 A traced program reads these:
@@ -199,4 +185,4 @@ ttrace diff --fail-above 5% base new
 
 # SEE ALSO
 
-*gcc*(1), *clang*(1), *perf*(1)
+*ttrace-filter*(5), *gcc*(1), *clang*(1), *perf*(1)
