@@ -15,12 +15,9 @@ static const struct command *const commands[] = {
     &callers_command,
     &diff_command,
     &run_command,
-
     &merge_command,
-
     &export_command,
     &top_command,
-
     &init_command,
     NULL,
 };

@@ -41,11 +41,8 @@ function(ttrace_add_back_end name c_compiler cxx_compiler)
   set_property(GLOBAL APPEND PROPERTY TTRACE_COMPILERS "${name}=${c_compiler}=${cxx_compiler}")
 endfunction()
 
-foreach(compiler gcc clang)
-  if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${compiler}/CMakeLists.txt)
-    add_subdirectory(${compiler})
-  endif()
-endforeach()
+add_subdirectory(gcc)
+add_subdirectory(clang)
 
 get_property(back_ends GLOBAL PROPERTY TTRACE_BACK_ENDS)
 set(advice "gcc-N needs gcc-N-plugin-dev, and clang-N needs libclang-N-dev and llvm-N-dev. "

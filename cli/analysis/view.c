@@ -25,7 +25,7 @@ enum view_by view_choose(const char *value, enum view_by last)
 
 void view_set_by(void *field, const char *value)
 {
-    *(enum view_by *)field = view_choose(value, VIEW_DETAIL);
+    *(enum view_by *)field = view_choose(value, VIEW_KINDS - 1);
 }
 
 /* One profile on its way into one set of rows. */
