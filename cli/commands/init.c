@@ -60,22 +60,34 @@ static size_t stem_length(const char *name)
     return strrchr(name, '.') - name;
 }
 
-/* A category for each source file, with the headers of its name. */
+static bool share_stem(const struct source_file *a, const struct source_file *b)
+{
+    size_t stem = stem_length(a->name);
+
+    return stem_length(b->name) == stem && !strncmp(a->name, b->name, stem);
+}
+
+static bool is_first_source_of_stem(const struct source_folder *folder,
+                                    const struct source_file *file)
+{
+    for (const struct source_file *other = folder->files; other < file; other++)
+        if (!other->is_header && share_stem(other, file))
+            return false;
+    return !file->is_header;
+}
+
+/* A line for each source file, with the others of its name: its header, or its grammar. */
 static void print_files(const struct source_folder *folder, const char *prefix)
 {
-    for (const struct source_file *file = folder->files; file < folder->files + folder->file_count;
-         file++) {
-        if (file->is_header)
+    const struct source_file *end = folder->files + folder->file_count;
+
+    for (const struct source_file *file = folder->files; file < end; file++) {
+        if (!is_first_source_of_stem(folder, file))
             continue;
-        size_t stem = stem_length(file->name);
-        print_category(file->name, stem);
-        print_pattern(prefix, file->name, "");
-        for (size_t i = 0; i < folder->file_count; i++) {
-            const struct source_file *other = &folder->files[i];
-            if (other->is_header && stem_length(other->name) == stem &&
-                !strncmp(other->name, file->name, stem))
+        print_category(file->name, stem_length(file->name));
+        for (const struct source_file *other = folder->files; other < end; other++)
+            if (share_stem(other, file))
                 print_pattern(prefix, other->name, "");
-        }
         putchar('\n');
     }
 }

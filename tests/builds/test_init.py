@@ -50,6 +50,15 @@ class Init(support.TestCase):
         self.check({"lex.c": "lex", "lex.h": "lex", "vm.c": "vm", "list.h": None})
         self.check({"src/lex.c": "lex", "src/vm.c": "vm"}, top="other")
 
+    def test_a_grammar_shares_a_line_with_what_it_generates(self):
+        for name in ("parser.c", "parser.h", "parser.y", "vm.c"):
+            self.work.write(f"app/{name}", "")
+        lines = self.work.run(support.TTRACE, "init", "app").stdout.splitlines()
+        self.assertEqual(
+            [line.split()[1:] for line in lines if line.startswith("category")],
+            [["parser", "file:parser.c", "file:parser.h", "file:parser.y"], ["vm", "file:vm.c"]],
+        )
+
     def test_a_folder_with_most_of_the_sources_is_split(self):
         self.check({f"src/part{number}.c": f"part{number}" for number in range(10)} | {"test/a.c": "test"})
 
