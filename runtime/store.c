@@ -56,6 +56,13 @@ static size_t wanted_range(void)
     return range < SMALLEST_RANGE ? SMALLEST_RANGE : range;
 }
 
+/* Only the part of the range that the file covers is open to access. Valgrind's leak check reads
+ * all memory that is, and would take a SIGBUS for each word of the rest. */
+static int allow_access(long address, size_t size)
+{
+    return (int)OS(mprotect, address, size, PROT_READ | PROT_WRITE);
+}
+
 static long map_file(int fd)
 {
     long address;
@@ -63,13 +70,19 @@ static long map_file(int fd)
     store.timeline_bytes =
         settings.buffer_bytes < LARGEST_TIMELINE ? settings.buffer_bytes : LARGEST_TIMELINE;
     for (file.range = wanted_range();; file.range /= 2) {
-        address = OS(mmap, 0, file.range, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
+        address = OS(mmap, 0, file.range, PROT_NONE, MAP_SHARED, fd, 0);
         if (!os_failed(address) || file.range / 2 < SMALLEST_RANGE)
             break;
     }
     if (file.range < TREE_BYTES + store.timeline_bytes && store.timeline_bytes > file.range / 2)
         store.timeline_bytes = file.range / 2;
-    return address;
+    if (os_failed(address))
+        return address;
+
+    int error = allow_access(address, file.size);
+    if (error)
+        OS(munmap, address, file.range);
+    return error ? error : address;
 }
 
 /* One write, so that a reader finds a whole header or an empty file. */
@@ -99,6 +112,8 @@ static int extend(int fd, size_t size)
 {
     int error = os_reserve(fd, file.size, size);
 
+    if (!error)
+        error = allow_access((long)store.header, size);
     if (!error) {
         file.size = size;
         __atomic_store_n(&store.header->size, size, __ATOMIC_RELEASE);

@@ -1,4 +1,4 @@
-"""The sanitizers find nothing new in a traced program."""
+"""The sanitizers and Valgrind find nothing new in a traced program."""
 
 import scenarios
 import support
@@ -6,6 +6,12 @@ from scenarios import STATUS
 
 # Older sanitizers cannot cope with the address randomisation of newer kernels.
 FIXED_ADDRESSES = ["setarch", "--addr-no-randomize"]
+
+# With nothing left on the heap, Valgrind would not look for leaks.
+KEEPS_A_BLOCK = """#include <stdlib.h>
+void *volatile kept;
+__attribute__((ttrace)) int main(void) { kept = malloc(1); }
+"""
 
 
 class Sanitizers(support.TestCase):
@@ -29,3 +35,11 @@ class Sanitizers(support.TestCase):
 
     def test_thread(self):
         self.check("thread")
+
+    def test_valgrind_finishes_its_leak_check(self):
+        valgrind = ["timeout", "--signal=KILL", "60", "valgrind", "--quiet", "--leak-check=full", "--error-exitcode=99"]
+        source = self.work.write("kept.c", KEEPS_A_BLOCK)
+        self.work.compile(support.COMPILERS[0], source, "-o", "kept")
+        result, traces = self.work.trace(*valgrind, "./kept")
+        self.assertEqual(result.stderr, "")
+        self.assertEqual(support.column(support.report(traces), "calls")["main"], 1)
