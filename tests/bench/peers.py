@@ -23,8 +23,9 @@ def under_uftrace(folder: Path, command: Command) -> Command:
 
 def under_xray(folder: Path, command: Command, shortest_us: int = 5) -> Command:
     options = f"XRAY_OPTIONS=patch_premain=true xray_mode=xray-basic xray_logfile_base={folder}/log-"
-    basic = f"XRAY_BASIC_OPTIONS=func_duration_threshold_us={shortest_us} max_stack_depth=1024"
-    return ["env", options, basic, *command]
+    # It syncs the disk whenever a buffer is full, so it gets a large one.
+    basic = f"func_duration_threshold_us={shortest_us} max_stack_depth=1024 thread_buffer_size=1000000"
+    return ["env", options, f"XRAY_BASIC_OPTIONS={basic}", *command]
 
 
 def uftrace_self_times(folder: Path, program: Path) -> dict[int, float]:
