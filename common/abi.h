@@ -49,6 +49,9 @@
 #define TTRACE_SONAME "libttrace.so.1"
 #define TTRACE_ENROLL_SYMBOL "ttrace_enroll"
 #define TTRACE_ANCHOR_SYMBOL "gnu_get_libc_release"
+/* libc's reserved names, since the program may have functions of the plain ones. */
+#define TTRACE_GETAUXVAL_SYMBOL "__getauxval"
+#define TTRACE_WRITE_SYMBOL "__write"
 #define TTRACE_WARNED 0x74740000U
 #define TTRACE_MISSING                                                                             \
     "ttrace: cannot load " TTRACE_SONAME ", so this program runs untraced; install ttrace, or "    \

@@ -146,7 +146,7 @@ enum { SPELLINGS = sizeof spellings / sizeof *spellings, LONGEST_RESPELLED = 409
 
 /* The different texts that stand for a function's name, or for its file. */
 struct texts {
-    const char *items[SPELLINGS + 2];
+    const char *items[SPELLINGS + 3];
     size_t count;
 };
 
@@ -183,6 +183,7 @@ static void describe(struct subject *subject, const struct filter_function *func
     subject->names.count = subject->files.count = 0;
     add_text(&subject->names, function->name);
     add_text(&subject->names, function->symbol);
+    add_text(&subject->names, function->other_symbol);
     if (strpbrk(function->name, "< "))
         for (size_t i = 0; i < SPELLINGS; i++)
             if (cxx_respell(subject->respelled[i], LONGEST_RESPELLED, function->name, spellings[i]))

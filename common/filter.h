@@ -17,8 +17,9 @@ struct filter_error {
 
 /* The function that is asked about. Only `name` is required. */
 struct filter_function {
-    const char *name;   /* qualified, with template arguments and without parameters */
-    const char *symbol; /* the mangled name */
+    const char *name;         /* qualified, with template arguments and without parameters */
+    const char *symbol;       /* the mangled name */
+    const char *other_symbol; /* a constructor or a destructor has two */
     const char *file;
     /* The same file's path from the filter's folder, where `file` is relative to another one. */
     const char *file_from_filter;

@@ -33,11 +33,15 @@ static void cut(char *start, const char *end)
     memmove(start, end, strlen(end) + 1);
 }
 
-/* Removes ABI tags, a constraint, and the space that demanglers put in `operator"" _kg`. */
+/* Removes ABI tags, modules, a constraint, and the space that demanglers put in `operator"" _kg`.
+ */
 static void remove_extras(char *text)
 {
     for (char *at = text, *end; (at = strstr(at, "[abi:")) && (end = strchr(at, ']'));)
         cut(at, end + 1);
+    for (char *at = text, *end; (at = strchr(at, '@')); cut(at, end))
+        for (end = at + 1; cxx_is_identifier_byte(*end) || (*end == '.' && end[1] != '.');)
+            end++;
     for (char *at = text; (at = strstr(at, "\"\" "));)
         cut(at + 2, at + 3);
 
@@ -191,4 +195,25 @@ char *name_from_symbol(const char *symbol, name_demangler *fallback)
     keep_name(name, plain[2] == 'T' || plain[2] == 'G');
     free(plain);
     return name;
+}
+
+char *name_complete_variant(const char *symbol, const char *name, name_demangler *fallback)
+{
+    char *variant = must_have(strdup(name_symbol(symbol)));
+
+    for (char *at = variant; prefix_length(variant, "_Z") && (at = strpbrk(at, "CD")); at++) {
+        if (at[1] != '2')
+            continue;
+        at[1] = '1';
+
+        /* The two letters may as well be the end of an identifier. */
+        char *its_name = name_from_symbol(variant, fallback);
+        bool is_same = !strcmp(its_name, name);
+        free(its_name);
+        if (is_same)
+            return variant;
+        at[1] = '2';
+    }
+    free(variant);
+    return NULL;
 }

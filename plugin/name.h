@@ -19,6 +19,10 @@ const char *name_symbol(const char *assembler_name);
  * `fallback` (which may be NULL) can read is its own name. The caller frees it. */
 char *name_from_symbol(const char *symbol, name_demangler *fallback);
 
+/* A constructor's or destructor's body has one symbol, and most callers use another: this one,
+ * which the caller frees. NULL for any other function. `name` is that of `symbol`. */
+char *name_complete_variant(const char *symbol, const char *name, name_demangler *fallback);
+
 #ifdef __cplusplus
 }
 #endif

@@ -138,9 +138,11 @@ static struct filter_verdict ask_filter(const struct selection *selection,
     char *from_filter = selection->subfolder && function->file && *function->file != '/'
                             ? format_text("%s/%s", selection->subfolder, function->file)
                             : NULL;
+    char *variant = name_complete_variant(function->symbol, name, selection->demangler);
     struct filter_function subject = {
         .name = name,
         .symbol = name_symbol(function->symbol),
+        .other_symbol = variant,
         .file = function->file,
         .file_from_filter = from_filter,
         .system = function->system,
@@ -148,6 +150,7 @@ static struct filter_verdict ask_filter(const struct selection *selection,
         .trivial = function->trivial,
     };
     struct filter_verdict verdict = filter_apply(selection->filter, &subject);
+    free(variant);
     free(from_filter);
     return verdict;
 }

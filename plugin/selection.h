@@ -64,6 +64,10 @@ const char *selection_filter_stamp(const struct selection *selection);
 /* Whether any function can be sampled: the filter has a `category` rule. */
 bool selection_has_categories(const struct selection *selection);
 
+#define SELECTION_BAD_ARGUMENTS                                                                    \
+    "the attribute 'ttrace' takes one string literal, its category, or nothing"
+#define SELECTION_NEEDLESS_ARGUMENT "the attribute 'no_ttrace' takes no argument"
+
 /* Checks the argument of a `ttrace` attribute, `length` bytes without the literal's final NUL.
  * Returns a static error, to be raised at the attribute, or NULL. */
 const char *selection_check_category(const char *category, size_t length);

@@ -1,5 +1,5 @@
 /* All that needs Clang's own headers: the options, the attributes, and what the source says about a
- * function.
+ * function. It is one file because reading those headers takes longer than the rest of the build.
  *
  * An ordinary plugin is not asked under -E, and on Clang 14 is asked after the code generator has
  * copied its options. So this one takes the place of the compiler's main action, sets the options,
@@ -176,7 +176,7 @@ struct TimedAttribute : FunctionAttribute {
         if (attribute.getNumArgs() > 0) {
             const StringLiteral *literal = onlyStringArgument(attribute);
             if (!literal)
-                return "the attribute 'ttrace' takes one string literal, the category, or nothing";
+                return SELECTION_BAD_ARGUMENTS;
             category = literal->getString();
             if (const char *error = selection_check_category(category.data(), category.size()))
                 return error;
@@ -193,7 +193,7 @@ struct NeverAttribute : FunctionAttribute {
                       const ParsedAttr &attribute) const override
     {
         if (attribute.getNumArgs() > 0)
-            return "the attribute 'no_ttrace' takes no argument";
+            return SELECTION_NEEDLESS_ARGUMENT;
         addMark(sema, function, neverMark);
         return "";
     }

@@ -12,7 +12,8 @@ static const call_hooks *hooksFor(const Function &callee)
 {
     if (callee.getIntrinsicID() == Intrinsic::eh_sjlj_longjmp)
         return calls_of_kind(TTRACE_CALL_JUMP);
-    if (const call_hooks *hooks = calls_find(name_symbol(callee.getName().str().c_str())))
+    const call_hooks *hooks = calls_find(callee.getName().str().c_str());
+    if (hooks && !callee.hasLocalLinkage()) /* a static is only a namesake */
         return hooks;
     if (callee.hasFnAttribute(Attribute::ReturnsTwice) ||
         callee.getIntrinsicID() == Intrinsic::eh_sjlj_setjmp)

@@ -95,13 +95,20 @@ static void markCoroutine(Function &function, Instruction &frame)
     builder.CreateCall(marker, &frame)->setDoesNotThrow();
 }
 
-/* Sampled code takes the word that a scope hook left for that of the whole function. */
-static void keepOutOfSampledCode(Function &function)
+/* Sampled code takes the word that a scope hook left for that of the whole function. The scopes of
+ * a function that has to be inlined end up in its callers. */
+static void keepOutOfSampledCode(Function &function, SmallPtrSetImpl<const Function *> &kept)
 {
-    if (selection_has_categories(compilation().choices) &&
-        !function.hasFnAttribute(Attribute::AlwaysInline) &&
-        !function.hasAvailableExternallyLinkage())
+    if (!selection_has_categories(compilation().choices) || !kept.insert(&function).second)
+        return;
+    if (!function.hasFnAttribute(Attribute::AlwaysInline) &&
+        !function.hasAvailableExternallyLinkage()) {
         function.addFnAttr(Attribute::NoInline);
+        return;
+    }
+    for (User *user : function.users())
+        if (auto *call = dyn_cast<CallBase>(user))
+            keepOutOfSampledCode(*call->getFunction(), kept);
 }
 
 /* Calls of a `const` or `pure` function would be merged before they are counted. */
@@ -115,6 +122,7 @@ static void keepCallsOfForeign(Function &declaration)
 void timeFunctions(Module &module, const Functions &functions)
 {
     auto scopeHosts = findScopes(module);
+    SmallPtrSet<const Function *, 8> kept;
     for (Function &function : module) {
         if (function.isDeclaration())
             keepCallsOfForeign(function);
@@ -122,7 +130,7 @@ void timeFunctions(Module &module, const Functions &functions)
         bool timed = site && site->timed();
         if (!timed && !scopeHosts.contains(&function))
             continue;
-        keepOutOfSampledCode(function);
+        keepOutOfSampledCode(function, kept);
         if (Instruction *frame = coroutineFrame(function))
             markCoroutine(function, *frame);
         else if (timed)

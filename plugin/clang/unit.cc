@@ -166,8 +166,8 @@ private:
         return orElse(builder.CreatePointerCast(linked, pointer), [&] {
             Value *errorAddress = callLibc("__errno_location", pointerTo(builder.getInt32Ty()));
             Value *error = builder.CreateLoad(builder.getInt32Ty(), errorAddress);
-            Value *secure =
-                callLibc("getauxval", builder.getInt64Ty(), builder.getInt64(AT_SECURE));
+            Value *secure = callLibc(TTRACE_GETAUXVAL_SYMBOL, builder.getInt64Ty(),
+                                     builder.getInt64(AT_SECURE));
             Value *found =
                 emitIf(builder, builder.CreateIsNull(secure), [&] { return loadRuntime(); });
             builder.CreateStore(error, errorAddress);
@@ -209,7 +209,7 @@ private:
             builder.CreateStore(warned, mark, true);
             StringRef message = TTRACE_MISSING;
             return callLibc(
-                "write", builder.getInt64Ty(),
+                TTRACE_WRITE_SYMBOL, builder.getInt64Ty(),
                 {builder.getInt32(STDERR_FILENO), text(message), builder.getInt64(message.size())});
         });
     }

@@ -18,7 +18,7 @@ static const char *check_arguments(tree arguments)
     tree literal = category_literal(arguments);
     if (TREE_CHAIN(arguments) || TREE_CODE(literal) != STRING_CST ||
         TYPE_PRECISION(TREE_TYPE(TREE_TYPE(literal))) != CHAR_BIT)
-        return "the attribute 'ttrace' takes one string literal, its category, or nothing";
+        return SELECTION_BAD_ARGUMENTS;
     return selection_check_category(TREE_STRING_POINTER(literal), TREE_STRING_LENGTH(literal) - 1);
 }
 
@@ -34,7 +34,7 @@ static tree handle_attribute(tree *node, tree name, tree arguments, int flags, b
     if (TREE_CODE(*node) != FUNCTION_DECL)
         error_at(location, "ttrace: the attribute %qE applies only to functions", name);
     else if (arguments && is_attribute_p("no_ttrace", name))
-        error_at(location, "ttrace: the attribute %qE takes no argument", name);
+        error_at(location, "ttrace: %s", SELECTION_NEEDLESS_ARGUMENT);
     else if (problem)
         error_at(location, "ttrace: %s", problem);
     else

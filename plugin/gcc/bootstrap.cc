@@ -63,7 +63,8 @@ static tree warn_once()
                build_int_cst(TREE_TYPE(pointer), parked_offset + offsetof(ttrace_word, context)));
     tree warned = build_int_cst(uint32_type_node, TTRACE_WARNED);
     tree write = libc_call(
-        "__write", long_integer_type_node, {integer_type_node, const_ptr_type_node, size_type_node},
+        TTRACE_WRITE_SYMBOL, long_integer_type_node,
+        {integer_type_node, const_ptr_type_node, size_type_node},
         {size_int(STDERR_FILENO), text_literal(TTRACE_MISSING), size_int(strlen(TTRACE_MISSING))});
 
     return sequence({
@@ -73,8 +74,6 @@ static tree warn_once()
     });
 }
 
-/* Where libc has a reserved name for a function, that is used: the user's file may have a static
- * function of the plain one. */
 tree find_runtime(tree enroll)
 {
     tree linked = optional_function(TTRACE_ENROLL_SYMBOL, TREE_TYPE(TREE_TYPE(enroll)));
@@ -82,8 +81,8 @@ tree find_runtime(tree enroll)
     tree errno_pointer = local_variable(integer_ptr_type_node);
     tree errno_value = build_simple_mem_ref(errno_pointer);
     tree old_errno = local_variable(integer_type_node);
-    tree secure = libc_call("__getauxval", long_unsigned_type_node, {long_unsigned_type_node},
-                            {size_int(AT_SECURE)});
+    tree secure = libc_call(TTRACE_GETAUXVAL_SYMBOL, long_unsigned_type_node,
+                            {long_unsigned_type_node}, {size_int(AT_SECURE)});
     tree search = sequence({load_runtime(found), when(is_zero(found), warn_once())});
 
     return sequence({

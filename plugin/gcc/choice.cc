@@ -10,6 +10,7 @@ static const char timed_note[] = "ttrace timed";
 static const char sampled_note[] = "ttrace sampled";
 static const char scopes_note[] = "ttrace scopes";
 static const char jump_target_note[] = "ttrace jump target";
+static const char off_limits_note[] = "ttrace off limits";
 
 static bool some_function_is_sampled;
 
@@ -36,6 +37,14 @@ tree ramp_of_actor(tree decl)
     return ramp && coro_get_actor_function(ramp) == decl ? ramp : NULL_TREE;
 }
 
+/* Only the C++ front end knows, and it tells whoever writes debug information. */
+static bool is_defaulted(tree decl)
+{
+    constexpr int dwarf_at_defaulted = 0x8b;
+
+    return lang_hooks.decls.decl_dwarf_attribute(decl, dwarf_at_defaulted) > 0;
+}
+
 static selection_function describe(tree decl, const char *symbol)
 {
     location_t location = linemap_resolve_location(line_table, DECL_SOURCE_LOCATION(decl),
@@ -47,7 +56,8 @@ static selection_function describe(tree decl, const char *symbol)
     function.file = place.file;
     function.line = place.line;
     function.system = place.sysp;
-    function.generated = DECL_ARTIFICIAL(decl) && !DECL_LAMBDA_FUNCTION_P(decl);
+    function.generated =
+        (DECL_ARTIFICIAL(decl) && !DECL_LAMBDA_FUNCTION_P(decl)) || is_defaulted(decl);
     read_attributes(decl, &function);
     return function;
 }
@@ -122,12 +132,22 @@ Choice choose(tree decl, bool trivial)
     return {choice.kind, site};
 }
 
+/* As the demangler would spell it, but with no template arguments of its own. */
+static std::string printable_name(tree decl)
+{
+    constexpr int with_scope = 1;
+    const std::string anonymous = "{anonymous}";
+    std::string name = lang_hooks.decl_printable_name(decl, with_scope);
+
+    for (size_t at; (at = name.find(anonymous)) != std::string::npos;)
+        name.replace(at, anonymous.size(), "(anonymous namespace)");
+    return name;
+}
+
 selection_kind guess_choice(tree decl)
 {
     /* While the source is parsed, it is too early to fix a symbol, and a template has none. */
-    constexpr int with_scope = 1;
-    std::string name = symtab->state == PARSING ? lang_hooks.decl_printable_name(decl, with_scope)
-                                                : symbol_of(decl);
+    std::string name = symtab->state == PARSING ? printable_name(decl) : symbol_of(decl);
     selection_function function = describe(decl, name.c_str());
 
     return selection_choose(the_selection(), &function).kind;
@@ -158,6 +178,29 @@ void note_jump_target(tree decl)
 bool is_jump_target(tree decl)
 {
     return has_attribute(decl, jump_target_note);
+}
+
+static void protect(cgraph_node *node)
+{
+    if (!node->definition || is_off_limits(node->decl))
+        return;
+    note(node->decl, off_limits_note);
+    for (cgraph_edge *call = node->callees; call; call = call->next_callee)
+        protect(call->callee->ultimate_alias_target());
+}
+
+void protect_resolvers()
+{
+    cgraph_node *node = nullptr;
+
+    FOR_EACH_FUNCTION_WITH_GIMPLE_BODY(node)
+    if (resolves_ifunc(node->decl))
+        protect(node);
+}
+
+bool is_off_limits(tree decl)
+{
+    return has_attribute(decl, off_limits_note);
 }
 
 bool any_sampled()

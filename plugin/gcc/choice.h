@@ -42,6 +42,11 @@ bool has_scopes(tree decl);
 void note_jump_target(tree decl);
 bool is_jump_target(tree decl);
 
+/* An ifunc's resolver, and so whatever it calls, may run before there are thread-locals. Call this
+ * once the call graph is built: those functions are then off limits to sampled stores. */
+void protect_resolvers();
+bool is_off_limits(tree decl);
+
 /* Whether any function of this compilation was chosen to be sampled. */
 bool any_sampled();
 

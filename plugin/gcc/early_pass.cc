@@ -45,11 +45,17 @@ void review_declaration(tree decl)
         give_side_effects(decl);
 }
 
+static bool is_instruction(tree callee)
+{
+    return callee && (is_inexpensive_builtin(callee) || is_named(callee, "__atomic_") ||
+                      is_named(callee, "__sync_"));
+}
+
 static void survey_call(Survey &survey, gcall *call)
 {
     tree callee = gimple_call_fndecl(call);
 
-    if (!gimple_call_internal_p(call) && !is_simple_builtin(callee))
+    if (!gimple_call_internal_p(call) && !is_instruction(callee))
         survey.calls = true;
     if (!callee)
         return;
@@ -98,12 +104,30 @@ static bool only_delegates(tree decl, const Survey &survey)
     return survey.calls_own_body || is_named(decl, "__dt_del ");
 }
 
-/* Inlined into sampled code, a scope would not find its caller's category in the word. */
-static void keep_out_of_line(tree decl)
+static bool must_be_inlined(tree decl)
 {
-    if (selection_has_categories(the_selection()) && !has_attribute(decl, "always_inline") &&
-        !DECL_EXTERNAL(decl))
+    return has_attribute(decl, "always_inline") || DECL_EXTERNAL(decl);
+}
+
+/* Inlined into sampled code, a scope would not find its caller's category in the word. */
+static void host_scopes(tree decl)
+{
+    if (selection_has_categories(the_selection()) && !must_be_inlined(decl))
         DECL_UNINLINABLE(decl) = DECL_NO_INLINE_WARNING_P(decl) = true;
+    note_scopes(decl);
+}
+
+/* The scopes of a function that has to be inlined end up in its callers. */
+static void pass_scopes_on(cgraph_node *node)
+{
+    if (!has_scopes(node->decl) || !must_be_inlined(node->decl))
+        return;
+    for (cgraph_edge *call = node->callers; call; call = call->next_caller) {
+        if (!has_scopes(call->caller->decl)) {
+            host_scopes(call->caller->decl);
+            pass_scopes_on(call->caller);
+        }
+    }
 }
 
 unsigned early_pass(function *fun)
@@ -126,8 +150,7 @@ unsigned early_pass(function *fun)
     else if (slot)
         wrap_timed(fun, slot);
     give_side_effects(decl);
-    keep_out_of_line(decl);
-    note_scopes(decl);
+    host_scopes(decl);
     return 0;
 }
 
@@ -147,6 +170,11 @@ void finish_early_passes()
     finished = true;
     if (in_lto_p || seen_error() || (!module_is_used() && !any_sampled()))
         return;
+
+    cgraph_node *node = nullptr;
+    FOR_EACH_FUNCTION_WITH_GIMPLE_BODY(node)
+    pass_scopes_on(node);
+    protect_resolvers();
     module_define();
     /* One unit is enough to find the runtime, and the late pass makes one if it sees sampled code.
      */

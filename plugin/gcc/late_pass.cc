@@ -50,6 +50,8 @@ unsigned late_pass(function *fun)
         remove_check(fun);
     else
         begin_unit(); /* the early pass counts on it */
+    if (is_off_limits(fun->decl))
+        return 0;
 
     std::unique_ptr<plan, void (*)(plan *)> planned(describe_to_planner(fun), plan_destroy);
     plan_result result = plan_solve(planned.get());

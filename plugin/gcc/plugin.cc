@@ -27,12 +27,22 @@ static void mark_in_output(const char *file)
     cpp_get_callbacks(parse_in)->file_change(parse_in, linemap_check_ordinary(map));
 }
 
+/* With -g3 the compiler notes each macro in debug information that it has not set up yet. */
+static void define_macro()
+{
+    auto &listener = cpp_get_callbacks(parse_in)->define;
+    auto usual = std::exchange(listener, flag_preprocess_only ? listener : nullptr);
+
+    cpp_define(parse_in, (TTRACE_MACRO "=" + std::to_string(TTRACE_ABI)).c_str());
+    listener = usual;
+}
+
 /* The pragmas are registered when the preprocessor is ready and has read nothing, also under -E. */
 static void prepare_preprocessor()
 {
     if (cpp_get_options(parse_in)->preprocessed)
         return;
-    cpp_define(parse_in, (TTRACE_MACRO "=" + std::to_string(TTRACE_ABI)).c_str());
+    define_macro();
 
     const char *filter = selection_filter_path(the_selection());
     mkdeps *dependencies = cpp_get_deps(parse_in);

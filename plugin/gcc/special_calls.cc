@@ -13,14 +13,15 @@ static const call_hooks *hooks_for(gcall *call)
 
     if (gimple_call_internal_p(call) || gimple_call_must_tail_p(call))
         return nullptr;
-    if (const call_hooks *hooks = callee ? calls_find(symbol_of(callee)) : nullptr)
+    bool may_be_libcs = callee && TREE_PUBLIC(callee);
+    if (const call_hooks *hooks = may_be_libcs ? calls_find(symbol_of(callee)) : nullptr)
         return hooks;
     if (gimple_call_builtin_p(call, BUILT_IN_LONGJMP))
         return calls_of_kind(TTRACE_CALL_JUMP);
     if (gimple_call_builtin_p(call, BUILT_IN_SETJMP) ||
         (gimple_call_flags(call) & ECF_RETURNS_TWICE))
         return calls_of_kind(TTRACE_CALL_SETJMP);
-    if (callee && gimple_call_num_args(call) && tree_fits_uhwi_p(gimple_call_arg(call, 0)))
+    if (may_be_libcs && gimple_call_num_args(call) && tree_fits_uhwi_p(gimple_call_arg(call, 0)))
         return calls_find_by_number(symbol_of(callee), tree_to_uhwi(gimple_call_arg(call, 0)));
     return nullptr;
 }

@@ -1,7 +1,7 @@
 """Code that a compiler splits, outlines or runs before the C library is ready."""
 
 import support
-from matrix import CLANGS, PROGRAMS, over, stated_calls, traced_calls
+from matrix import CLANGS, LEVELS, PROGRAMS, over, stated_calls, traced_calls
 
 FILTER = "include timed_*\ncategory a a_*\ncategory b b_*\n"
 
@@ -61,13 +61,50 @@ class Constructs(support.TestCase):
         program = self.work.build(compiler, level, "a.c", filter_text=FILTER)
         self.assertEqual(traced_calls(self.work, program), {"timed_step": 500000})
 
-    @over(support.COMPILERS)
-    def test_an_ifunc_resolver_runs_before_there_are_thread_locals(self, compiler):
+    @over(support.COMPILERS, LEVELS)
+    def test_an_ifunc_resolver_runs_before_there_are_thread_locals(self, compiler, level):
         self.work.write("a.c", """\
+            static volatile int features;
+            static int b_probe(void) { for (int i = 0; i < 10; i++) features += i; return features; }
             static int timed_chosen(void) { return 0; }
-            static int (*a_resolve(void))(void) { return timed_chosen; }
+            static int (*a_resolve(void))(void) { return b_probe() ? timed_chosen : 0; }
             int function(void) __attribute__((ifunc("a_resolve")));
             int main(void) { return function(); }
             """)
-        program = self.work.build(compiler, "-static", "a.c", f"-L{support.PREFIX}/lib", "-lttrace", filter_text=FILTER)
+        program = self.work.build(compiler, level, "-static", "a.c", f"-L{support.PREFIX}/lib", "-lttrace",
+                                  filter_text=FILTER)
         self.assertEqual(traced_calls(self.work, program), {"timed_chosen": 1})
+
+    @over(support.COMPILERS, ["static inline __attribute__((always_inline))", "inline"])
+    def test_a_timed_function_that_must_be_inlined_has_its_callers_category(self, compiler, specifiers):
+        self.work.write("a.c", f"""\
+            extern volatile int work;
+            {specifiers} void timed_inlined(void) {{ work++; }}
+            static void a_host(void) {{ timed_inlined(); }}
+            void b_outer(void) {{ a_host(); }}
+            int main(void) {{ b_outer(); return 0; }}
+            """)
+        self.work.write("b.c", "volatile int work;\nvoid timed_inlined(void) { work++; }\n")
+        _, traces = self.work.trace(self.work.build(compiler, "-O2", "a.c", "b.c", filter_text=FILTER))
+        self.assertEqual(support.column(support.report(traces), "category")["timed_inlined"], "a")
+
+    @over(support.COMPILERS)
+    def test_calls_of_a_const_function_are_not_merged(self, compiler):
+        self.work.write("a.cc", """\
+            namespace { __attribute__((const)) int timed_triple(int n) { return 3 * n; } }
+            int main(int count, char **) { return timed_triple(count) + timed_triple(count) - 6; }
+            """)
+        program = self.work.build(compiler, "-O2", "a.cc", filter_text=FILTER)
+        self.assertEqual(traced_calls(self.work, program), {"(anonymous namespace)::timed_triple": 2})
+
+    @over(support.COMPILERS)
+    def test_a_static_namesake_of_a_system_call_gets_no_hooks(self, compiler):
+        self.work.write("a.c", "static int unshare(int n) { return n; }\nint f(int n) { return unshare(n); }\n")
+        self.assertNotIn("ttrace_module", self.work.compile(compiler, "-S", "a.c", "-o", "-").stdout)
+
+    @over([compiler for compiler in CLANGS if compiler.major >= 17])
+    def test_a_function_of_a_module_has_its_plain_name(self, compiler):
+        self.work.write("m.cppm", "export module my.lib;\nexport struct S { int get(); };\nint S::get() { return 1; }\n")
+        listed = self.work.compile(compiler, "-std=c++20", "-c", "m.cppm", "-fplugin-arg-ttrace-list",
+                                   filter_text="include S::get\n").stderr
+        self.assertIn("timed S::get (", listed)

@@ -68,6 +68,7 @@ class Flags(support.TestCase):
 
     @over(support.COMPILERS, [
         "-O2 -flto",
+        "-Og -g3 -fno-omit-frame-pointer -fstack-protector-all -D_FORTIFY_SOURCE=2",
         f"-O2 -std=gnu99 {STRICT} -fno-pie -no-pie -ffunction-sections -fdata-sections -Wl,--gc-sections",
         f"-Os -xc++ -std=c++11 {STRICT} -fPIC -fvisibility=hidden -fno-exceptions -fno-rtti -Wl,-z,defs",
     ])
@@ -127,7 +128,7 @@ class Flags(support.TestCase):
 
     @over(GCCS)
     def test_gcc_saves_its_temporary_files(self, compiler):
-        self.assert_works(compiler, "-save-temps")
+        self.assert_works(compiler, "-save-temps -g3")
 
     @over(CLANGS)
     def test_clang_refuses_to_run_without_its_passes(self, compiler):

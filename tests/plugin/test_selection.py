@@ -16,7 +16,7 @@ SOURCE = """\
     #define DEFINE(name) void name() {}
     namespace ns {
     struct Member { Member(); int value; };
-    struct Generated { Member member; };
+    struct Generated { Member member; }; struct Defaulted { Defaulted() = default; Member member; };
     template <typename T> struct Box { T get() { external(); return T(); } };
     }
     inline int trivial(int n) { do { n++; } while (0); return n; }
@@ -31,6 +31,8 @@ SOURCE = """\
     __attribute__((no_ttrace)) void never() {}
     __attribute__((ttrace("own"))) void excluded_but_annotated() {}
     void excluded_by_name() {}
+    inline int trivial_builtins(int *n) { return __builtin_popcount(__atomic_fetch_add(n, 1, 0)); }
+    struct Made { Made(int); }; Made::Made(int n) { trivial_builtins(&n); ns::Defaulted defaulted; }
     #line 100 "gen/parser.y"
     int sampled(int n)
     {
@@ -45,7 +47,7 @@ FILTER = """\
     include * system_named trivial_named
     category boxes ns::Box::get
     exclude excluded_* file:gen/
-    category symbols _Z9by_symboli
+    category symbols _Z9by_symboli _ZN4MadeC1Ei
     category parser file:gen/*.y
     """
 
@@ -59,6 +61,7 @@ LISTED = [
     "a.cc:15: timed mangled",
     "a.cc:16: timed by_symbol in symbols",
     "a.cc:18: timed excluded_but_annotated in own",
+    "a.cc:21: timed Made::Made in symbols",
     "gen/parser.y:100: sampled sampled in parser",
     "system.h:3: timed system_named",
 ]
