@@ -14,6 +14,7 @@
 #ifndef TTRACE_H
 #define TTRACE_H
 
+#include <stdarg.h>
 #include <stdint.h>
 
 #ifdef __GNUC__
@@ -40,7 +41,7 @@ struct ttrace_api {
     uint32_t (*site)(const char *category, const char *name, const char *file, int line);
     uint32_t (*dynamic_site)(const char *category, const char *name, const char *file, int line);
     int (*wants_detail)(void);
-    void (*detail)(const char *format, ...) TTRACE_ATTRIBUTE_(__format__(__printf__, 1, 2));
+    void (*detail)(const char *format, va_list arguments);
     void (*thread_name)(const char *name);
     ttrace_span (*span_begin)(const char *name);
     void (*span_end)(ttrace_span span);
@@ -89,7 +90,13 @@ __attribute__((__constructor__)) static void ttrace_start_(void)
 #endif
 #endif
 
-#define TTRACE_INLINE_ static __inline TTRACE_ATTRIBUTE_(__always_inline__) TTRACE_NEVER
+#ifdef __clang__
+/* Control-flow integrity would stop the program at a call into the runtime. */
+#define TTRACE_STATIC_ static __inline __attribute__((__no_sanitize__("cfi"))) TTRACE_NEVER
+#else
+#define TTRACE_STATIC_ static __inline TTRACE_NEVER
+#endif
+#define TTRACE_INLINE_ TTRACE_STATIC_ TTRACE_ATTRIBUTE_(__always_inline__)
 
 #ifdef TTRACE_MODULE_
 #define TTRACE_API_ (TTRACE_MODULE_->api)
@@ -135,6 +142,24 @@ TTRACE_INLINE_ void ttrace_resume(void)
 TTRACE_INLINE_ int ttrace_write(const char *path)
 {
     return TTRACE_API_ ? TTRACE_API_->write(path) : 0;
+}
+
+TTRACE_INLINE_ int ttrace_wants_detail_(void)
+{
+    return TTRACE_API_ && TTRACE_API_->wants_detail();
+}
+
+TTRACE_STATIC_ void ttrace_detail_(const char *format, ...)
+    TTRACE_ATTRIBUTE_(__format__(__printf__, 1, 2));
+
+TTRACE_STATIC_ void ttrace_detail_(const char *format, ...)
+{
+    va_list arguments;
+
+    va_start(arguments, format);
+    if (TTRACE_API_)
+        TTRACE_API_->detail(format, arguments);
+    va_end(arguments);
 }
 
 #ifdef TTRACE_MODULE_
@@ -212,8 +237,7 @@ uint32_t ttrace_slot_<Number>::site;
 #define TTRACE_SCOPE_DYNAMIC(category, name)                                                       \
     TTRACE_QUIET_ TTRACE_TOKEN_(__COUNTER__) TTRACE_LOUD_ =                                        \
         ttrace_scope_open_dynamic(category, name, __FILE__, __LINE__)
-#define TTRACE_DETAIL(...)                                                                         \
-    (TTRACE_API_ && TTRACE_API_->wants_detail() ? TTRACE_API_->detail(__VA_ARGS__) : (void)0)
+#define TTRACE_DETAIL(...) (ttrace_wants_detail_() ? ttrace_detail_(__VA_ARGS__) : (void)0)
 
 #else
 
@@ -221,7 +245,7 @@ uint32_t ttrace_slot_<Number>::site;
 #define TTRACE_SCOPE(name) ((void)sizeof("" name))
 #define TTRACE_SCOPE_IN(category, name) ((void)sizeof("" category name))
 #define TTRACE_SCOPE_DYNAMIC(category, name) (0 ? (void)(category), (void)(name) : (void)0)
-#define TTRACE_DETAIL(...) (0 ? TTRACE_API_->detail(__VA_ARGS__) : (void)0)
+#define TTRACE_DETAIL(...) (0 ? ttrace_detail_(__VA_ARGS__) : (void)0)
 
 #endif
 

@@ -50,15 +50,12 @@ static int wants_detail(void)
     return profiler != NULL;
 }
 
-__attribute__((format(printf, 1, 2))) static void detail(const char *format, ...)
+__attribute__((format(printf, 1, 0))) static void detail(const char *format, va_list arguments)
 {
     char text[NAMES_MAX_TEXT + 2]; /* a byte more than is kept, so that a cut shows */
     int error = errno;
-    va_list arguments;
-
-    va_start(arguments, format);
     int length = vsnprintf(text, sizeof text, format, arguments);
-    va_end(arguments);
+
     errno = error;
 
     struct profiler *profiler = profiler_get();

@@ -23,7 +23,7 @@ HEADER = """\
 
 MAIN = """\
     #include "shared.h"
-    void timed_step(void) { TTRACE_SCOPE("scope"); }
+    void timed_step(void) { TTRACE_SCOPE("scope"); TTRACE_DETAIL("%d", 1); }
     int main(void) { annotated(); sampled_wait(); return 0; }
     """
 
@@ -85,6 +85,10 @@ class Flags(support.TestCase):
         self.compile(compiler, "-O2 -flto=thin -c main.c other.c")
         self.work.run(compiler.c, "-O2", "-flto=thin", "main.o", "other.o")
         self.assert_traced()
+
+    @over(CLANGS[-1:])
+    def test_control_flow_integrity_lets_the_hooks_through(self, compiler):
+        self.assert_works(compiler, "-O2 -flto -fvisibility=hidden -fsanitize=cfi -fno-sanitize-ignorelist")
 
     @over(support.COMPILERS, ["address,undefined", "thread"])
     def test_sanitizers(self, compiler, sanitizers):

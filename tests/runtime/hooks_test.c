@@ -36,6 +36,15 @@ static const struct profile_node *node_at(const char *wanted)
         assert_int_equal(node_at(path)->self_ns, expected_ns);                                     \
     } while (0)
 
+__attribute__((format(printf, 1, 2))) static void set_detail(const char *format, ...)
+{
+    va_list arguments;
+
+    va_start(arguments, format);
+    module.api->detail(format, arguments);
+    va_end(arguments);
+}
+
 static uint64_t lifetime(void)
 {
     return profile->threads[profile->thread_count - 1].lifetime_ns;
@@ -109,14 +118,14 @@ static void a_pause_is_in_no_figure(void **state)
 
 SCOPES(detailed)
 {
-    module.api->detail("outside any scope");
+    set_detail("outside any scope");
     for (int file = 0; file < 4; file++) {
         uint64_t parse = BEGIN(PARSE);
 
         fake_counter += 10;
         if (file < 3) {
-            module.api->detail("replaced");
-            module.api->detail("%d.c", file % 2);
+            set_detail("replaced");
+            set_detail("%d.c", file % 2);
         }
 
         uint64_t leaf = BEGIN(LEAF);
@@ -239,7 +248,7 @@ static void *random_scopes(void *seed)
             module.end(stack->scopes[depth].token);
             model_end_above(&model, stack, depth);
         } else if (choice < 65 && stack->depth) {
-            module.api->detail("%s", stack->scopes[stack->depth - 1].detail = details[number % 2]);
+            set_detail("%s", stack->scopes[stack->depth - 1].detail = details[number % 2]);
         } else if (choice < 72) {
             module.before(TTRACE_CALL_SWITCH, &fiber->position);
             model_settle(&model, stack);
