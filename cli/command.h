@@ -2,7 +2,6 @@
 #ifndef TTRACE_COMMAND_H
 #define TTRACE_COMMAND_H
 
-/* Errors are reported with err(3) and STATUS_ERROR. */
 enum { STATUS_OK, STATUS_GATE_FAILED, STATUS_ERROR };
 
 struct command {

@@ -1,8 +1,8 @@
 /* The ttrace command: finds the subcommand and runs it. */
+#include "cli/base/message.h"
 #include "cli/base/text.h"
 #include "cli/command.h"
 
-#include <err.h>
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -47,18 +47,17 @@ static const struct command *find_command(const char *name)
             return *command;
     }
     if (access(name, F_OK) == 0)
-        errx(STATUS_ERROR, "'%1$s' is not a command; try 'ttrace report %1$s'", text_escape(name));
-    errx(STATUS_ERROR, "unknown %s '%s'; see 'ttrace --help'", *name == '-' ? "option" : "command",
-         text_escape(name));
+        message_exit("'%1$s' is not a command; try 'ttrace report %1$s'", name);
+    message_exit("unknown %s '%s'; see 'ttrace --help'", *name == '-' ? "option" : "command", name);
 }
 
 /* An answer that was cut short, as on a full disk, must not pass for a whole one. */
 static void check_stdout(void)
 {
     if (fflush(stdout) != 0)
-        warn("cannot write the output");
+        message_warn("cannot write the output: %m");
     else if (ferror(stdout))
-        warnx("cannot write the output");
+        message_warn("cannot write the output");
     else
         return;
     _exit(STATUS_ERROR);

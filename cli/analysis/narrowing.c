@@ -2,11 +2,10 @@
 
 #include "cli/analysis/regroup.h"
 #include "cli/base/allocate.h"
+#include "cli/base/message.h"
 #include "cli/base/names.h"
-#include "cli/base/text.h"
 #include "cli/input/input.h"
 
-#include <err.h>
 #include <stdlib.h>
 
 static void add_ignored(void *field, const char *value)
@@ -23,7 +22,7 @@ static void set_under(void *field, const char *value)
     const char **under = field;
 
     if (*under)
-        errx(STATUS_ERROR, "--under may be given only once");
+        message_exit("--under may be given only once");
     *under = name_intern(value);
 }
 
@@ -33,13 +32,12 @@ static void set_categories(void *field, const char *value)
     struct filter_error error;
 
     if (*filter)
-        errx(STATUS_ERROR, "--categories may be given only once");
+        message_exit("--categories may be given only once");
     *filter = filter_load(value, &error);
     if (!*filter)
-        errx(STATUS_ERROR, "%s", error.message);
+        message_exit("%s", error.message);
     if (!filter_has_categories(*filter))
-        errx(STATUS_ERROR, "%s: --categories needs a filter with a 'category' rule",
-             text_escape(value));
+        message_exit("%s: --categories needs a filter with a 'category' rule", value);
 }
 
 static const struct command_option options[] = {

@@ -1,10 +1,7 @@
 #include "cli/analysis/summary.h"
 
 #include "cli/base/names.h"
-#include "cli/command.h"
 #include "cli/output/figure.h"
-
-#include <err.h>
 
 static const struct {
     const char *name;
@@ -53,15 +50,11 @@ void summary_add(struct summary *summary, const struct tree *tree)
         add_process(summary, tree, &profile->processes[i]);
     for (size_t i = 0; i < profile->thread_count; i++) {
         summary->thread_count += profile->threads[i].count;
-        summary->thread_ns = add_known(summary->thread_ns, profile->threads[i].lifetime_ns);
+        summary->thread_ns += profile->threads[i].lifetime_ns;
     }
     for (size_t i = 0; i < profile->node_count; i++)
-        summary->traced_ns = add_known(summary->traced_ns, profile->nodes[i].self_ns);
+        summary->traced_ns += profile->nodes[i].self_ns;
     summary->left_out_ns += tree->left_out_ns;
-
-    /* Every other sum of times is at most one of these. */
-    if (summary->thread_ns == PROFILE_UNKNOWN || summary->traced_ns == PROFILE_UNKNOWN)
-        errx(STATUS_ERROR, "the traces add up to more than 584 years; give fewer at a time");
 }
 
 bool summary_complete(const struct summary *summary)

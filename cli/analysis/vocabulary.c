@@ -1,17 +1,17 @@
 #include "cli/analysis/vocabulary.h"
 
 #include "cli/base/allocate.h"
+#include "cli/base/message.h"
+#include "cli/base/names.h"
 #include "cli/base/text.h"
-#include "cli/command.h"
 #include "common/array.h"
 
 #include <ctype.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
 
-enum { SUGGESTIONS = 3, COMPARED_BYTES = 80, SHOWN_COLUMNS = 200 };
+enum { SUGGESTIONS = 3, COMPARED_BYTES = 80, SHOWN_BYTES = 200 };
 
 static void add_name(struct vocabulary *vocabulary, const char *name, unsigned roles)
 {
@@ -109,7 +109,8 @@ static size_t distance(const char *typed, const char *name)
     return 2 * edit_distance(typed, name, true) + MIN(whole, 3);
 }
 
-static void print_nearest(const struct vocabulary *vocabulary, const char *typed, unsigned roles)
+/* The end of a message: the names with one of `roles` that are most like `typed`. */
+static const char *nearest(const struct vocabulary *vocabulary, const char *typed, unsigned roles)
 {
     struct candidate *candidates = allocate(key_set_count(&vocabulary->names), sizeof *candidates);
     size_t count = 0;
@@ -122,15 +123,14 @@ static void print_nearest(const struct vocabulary *vocabulary, const char *typed
     }
     qsort(candidates, count, sizeof *candidates, nearest_first);
     count = MIN(count, SUGGESTIONS);
-    if (count)
-        fputs(count == 1 ? "; the nearest is " : "; the nearest are ", stderr);
-    for (size_t i = 0; i < count; i++) {
-        char *name = text_fit(candidates[i].name, SHOWN_COLUMNS);
 
-        fprintf(stderr, "%s'%s'", text_list_separator(i, count, " and "), name);
-        free(name);
-    }
+    const char *text = !count ? "" : count == 1 ? "; the nearest is " : "; the nearest are ";
+    for (size_t i = 0; i < count; i++)
+        text =
+            name_printf("%s%s'%.*s%s'", text, text_list_separator(i, count, " and "), SHOWN_BYTES,
+                        candidates[i].name, strlen(candidates[i].name) > SHOWN_BYTES ? "..." : "");
     free(candidates);
+    return text;
 }
 
 void vocabulary_require(const struct vocabulary *vocabulary, const char *place, const char *name,
@@ -141,13 +141,10 @@ void vocabulary_require(const struct vocabulary *vocabulary, const char *place, 
 
     if (actual & roles)
         return;
-    fprintf(stderr, "ttrace: %s: ", place);
     if (actual)
-        fprintf(stderr, "'%s' is a %s, not a %s", text_escape(name),
-                actual & ROLE_CATEGORY ? "category" : "sampled function", wanted);
-    else
-        fprintf(stderr, "no %s is named '%s'", wanted, text_escape(name));
-    print_nearest(vocabulary, name, roles);
-    fputc('\n', stderr);
-    exit(STATUS_ERROR);
+        message_exit("%s: '%s' is a %s, not a %s%s", place, name,
+                     actual & ROLE_CATEGORY ? "category" : "sampled function", wanted,
+                     nearest(vocabulary, name, roles));
+    message_exit("%s: no %s is named '%s'%s", place, wanted, name,
+                 nearest(vocabulary, name, roles));
 }

@@ -1,7 +1,6 @@
 #include "cli/base/child.h"
 
-#include "cli/base/names.h"
-#include "cli/base/text.h"
+#include "cli/base/message.h"
 #include "cli/command.h"
 
 #include <signal.h>
@@ -38,8 +37,8 @@ static struct child_end wait_for(pid_t pid, const char *name, const sigset_t *si
             kill(pid, info.si_signo);
     }
     if (WIFSIGNALED(status))
-        text_warn(name_printf("%s was ended by signal %d (%s)", name, WTERMSIG(status),
-                              strsignal(WTERMSIG(status))));
+        message_warn("%s was ended by signal %d (%s)", name, WTERMSIG(status),
+                     strsignal(WTERMSIG(status)));
     end.status = WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
 
     /* One that came just as the program ended would end us too, once it is unblocked. */
@@ -63,7 +62,7 @@ struct child_end child_run(char *const *argv)
 
     int error = spawn(&pid, argv, &mask);
     if (error)
-        text_warn(name_printf("cannot run %s: %s", argv[0], strerror(error)));
+        message_warn("cannot run %s: %s", argv[0], strerror(error));
     else
         end = wait_for(pid, argv[0], &signals);
     sigprocmask(SIG_SETMASK, &mask, NULL);

@@ -1,9 +1,9 @@
 #include "cli/base/options.h"
 
 #include "cli/base/allocate.h"
+#include "cli/base/message.h"
 #include "cli/base/text.h"
 
-#include <err.h>
 #include <getopt.h>
 #include <limits.h>
 #include <stdarg.h>
@@ -76,10 +76,10 @@ __attribute__((noreturn)) static void refuse(const struct command *command, int 
     char letter[] = {'-', (char)optopt, '\0'};
 
     if (code == ':')
-        usage_error(command, "option '%s' needs a value", text_escape(word));
+        usage_error(command, "option '%s' needs a value", word);
     if (optopt && optopt != help_option.letter && optopt < FIRST_LONG_CODE)
         word = letter;
-    usage_error(command, "unknown option '%s'", text_escape(word));
+    usage_error(command, "unknown option '%s'", word);
 }
 
 static struct operands parse(struct parser *parser, const struct command *command,
@@ -129,7 +129,7 @@ void usage_error(const struct command *command, const char *format, ...)
     va_start(arguments, format);
     char *message = allocate_vprintf(format, arguments);
     va_end(arguments);
-    errx(STATUS_ERROR, "%s; see 'ttrace %s --help'", message, command->name);
+    message_exit("%s; see 'ttrace %s --help'", message, command->name);
 }
 
 void option_set_text(void *field, const char *value)
@@ -150,5 +150,5 @@ size_t option_choose(const char *option, const char *value, const char *const *c
         snprintf(list + used, sizeof list - used, "%s%s", text_list_separator(i, count, " or "),
                  choices[i]);
     }
-    errx(STATUS_ERROR, "%s takes %s, not '%s'", option, list, text_escape(value));
+    message_exit("%s takes %s, not '%s'", option, list, value);
 }

@@ -1,10 +1,8 @@
 #include "cli/base/output_file.h"
 
 #include "cli/base/allocate.h"
-#include "cli/base/text.h"
-#include "cli/command.h"
+#include "cli/base/message.h"
 
-#include <err.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <libgen.h>
@@ -22,7 +20,7 @@ static char *volatile temporary_path; /* NULL unless there is a file to remove *
 __attribute__((noreturn)) static void fail(void)
 {
     const char *cause = errno ? strerror(errno) : "a write failed";
-    errx(STATUS_ERROR, "cannot write %s: %s", text_escape(given_path), cause);
+    message_exit("cannot write %s: %s", given_path, cause);
 }
 
 static void remove_temporary(void)

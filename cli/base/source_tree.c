@@ -1,11 +1,9 @@
 #include "cli/base/source_tree.h"
 
 #include "cli/base/allocate.h"
-#include "cli/base/text.h"
-#include "cli/command.h"
+#include "cli/base/message.h"
 
 #include <dirent.h>
-#include <err.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -112,13 +110,10 @@ struct source_tree source_tree_read(const char *top)
     if (tree.top)
         add_folder(&tree, allocated(strdup("")));
     if (!tree.top || !read_folder(&tree, 0))
-        err(STATUS_ERROR, "%s: cannot read the folder", text_escape(top));
+        message_exit("%s: cannot read the folder: %m", top);
     for (size_t i = 1; i < tree.folder_count; i++) {
-        if (!read_folder(&tree, i)) {
-            char *shown = text_escape(tree.folders[i].path);
-            warn("%s is left out", shown);
-            free(shown);
-        }
+        if (!read_folder(&tree, i))
+            message_warn("%s is left out: %m", tree.folders[i].path);
     }
     drop_empty_folders(&tree);
     return tree;

@@ -2,7 +2,6 @@
 
 #include "cli/base/allocate.h"
 
-#include <err.h>
 #include <langinfo.h>
 #include <locale.h>
 #include <stdio.h>
@@ -67,14 +66,6 @@ char *text_escape(const char *text)
         text += next.length;
     }
     return escaped;
-}
-
-void text_warn(const char *message)
-{
-    char *escaped = text_escape(message);
-
-    warnx("%s", escaped);
-    free(escaped);
 }
 
 size_t text_width(const char *text)

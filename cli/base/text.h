@@ -17,9 +17,6 @@ bool text_unicode(void);
  * could not show. */
 char *text_escape(const char *text);
 
-/* Prints a message on stderr, escaped, after the command's name. */
-void text_warn(const char *message);
-
 /* The columns that escaped text takes. */
 size_t text_width(const char *text);
 

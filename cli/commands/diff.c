@@ -1,9 +1,8 @@
 /* ttrace diff: what got slower, and under whom? */
 #include "cli/analysis/narrowing.h"
-#include "cli/base/text.h"
+#include "cli/base/message.h"
 #include "cli/output/diff_output.h"
 
-#include <err.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -21,11 +20,10 @@ static void set_gate(void *field, const char *value)
 
     end += strspn(end, " ");
     if (!is_decimal || (*end && strcmp(end, "%") != 0))
-        errx(STATUS_ERROR, "--fail-above takes a percentage such as 5%% or 2.5%%, not '%s'",
-             text_escape(value));
+        message_exit("--fail-above takes a percentage such as 5%% or 2.5%%, not '%s'", value);
     if (!*end && percent > 0 && percent < 1)
-        errx(STATUS_ERROR, "--fail-above %g could be %g%% or %g%%; write the one that you mean",
-             percent, percent, 100 * percent);
+        message_exit("--fail-above %g could be %g%% or %g%%; write the one that you mean", percent,
+                     percent, 100 * percent);
     *(struct gate *)field = (struct gate){true, percent};
 }
 
@@ -61,10 +59,9 @@ static void add_tree(void *context, const struct tree *tree)
 static void require_complete(const struct summary *summary, const char *path)
 {
     if (!summary_complete(summary))
-        errx(STATUS_ERROR,
-             "%s: the gate refuses an incomplete trace: %s %s; run it again to its end",
-             text_escape(path), text_escape(summary->incomplete),
-             summary->died_count ? "did not finish" : "is still running");
+        message_exit("%s: the gate refuses an incomplete trace: %s %s; run it again to its end",
+                     path, summary->incomplete,
+                     summary->died_count ? "did not finish" : "is still running");
 }
 
 static int diff(int argc, char **argv)

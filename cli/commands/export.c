@@ -1,13 +1,12 @@
 /* ttrace export: the time of some traces, for a browser or for another tool. */
 #include "cli/analysis/narrowing.h"
+#include "cli/base/message.h"
 #include "cli/base/output_file.h"
-#include "cli/base/text.h"
 #include "cli/command.h"
 #include "cli/export/folded.h"
 #include "cli/export/html.h"
 #include "cli/export/pprof.h"
 
-#include <err.h>
 #include <sys/stat.h>
 
 enum export_format { EXPORT_HTML, EXPORT_PPROF, EXPORT_FOLDED, EXPORT_FORMATS };
@@ -45,8 +44,7 @@ static void protect_traces(const char *output, struct operands traces)
     for (size_t i = 0; i < traces.count; i++) {
         if (stat(traces.values[i], &trace) == 0 && trace.st_dev == target.st_dev &&
             trace.st_ino == target.st_ino)
-            errx(STATUS_ERROR, "%s: this is one of the traces; give -o another name",
-                 text_escape(output));
+            message_exit("%s: this is one of the traces; give -o another name", output);
     }
 }
 
@@ -75,7 +73,7 @@ static void print_warnings(const struct summary *summary)
     struct warnings warnings = summary_warnings(summary);
 
     for (size_t i = 0; i < warnings.count; i++)
-        text_warn(warnings.sentences[i]);
+        message_warn("%s", warnings.sentences[i]);
 }
 
 static int run_export(int argc, char **argv)

@@ -1,12 +1,11 @@
 /* ttrace init: prints a starter filter for a source tree. */
 #include "cli/base/allocate.h"
+#include "cli/base/message.h"
 #include "cli/base/options.h"
 #include "cli/base/source_tree.h"
-#include "cli/base/text.h"
 #include "cli/command.h"
 #include "common/filter_mistakes.h"
 
-#include <err.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -195,8 +194,7 @@ static int run_init(int argc, char **argv)
     const char *top = operands.count ? operands.values[0] : ".";
     struct source_tree tree = source_tree_read(top);
     if (!tree.folder_count)
-        errx(STATUS_ERROR, "%s: no C or C++ files; give the top of a source tree",
-             text_escape(top));
+        message_exit("%s: no C or C++ files; give the top of a source tree", top);
     if (!count_sources(&tree))
         take_headers_as_sources(&tree);
 

@@ -2,13 +2,12 @@
 #include "cli/analysis/narrowing.h"
 #include "cli/base/allocate.h"
 #include "cli/base/child.h"
+#include "cli/base/message.h"
 #include "cli/base/names.h"
-#include "cli/base/text.h"
 #include "cli/input/input_file.h"
 #include "cli/output/breakdown.h"
 
 #include <bsd/stdlib.h>
-#include <err.h>
 #include <errno.h>
 #include <fts.h>
 #include <limits.h>
@@ -28,8 +27,7 @@ static void set_repeat(void *field, const char *value)
 {
     *(int *)field = (int)strtonum(value, 1, MOST_RUNS, NULL);
     if (!*(int *)field)
-        errx(STATUS_ERROR, "--repeat takes a whole number from 1 to %d, not '%s'", MOST_RUNS,
-             text_escape(value));
+        message_exit("--repeat takes a whole number from 1 to %d, not '%s'", MOST_RUNS, value);
 }
 
 static const struct command_option options[] = {
@@ -84,12 +82,12 @@ static void make_folder(const char *folder)
     for (char *slash = path; (slash = strchr(slash + 1, '/')); *slash = '/') {
         *slash = '\0';
         if (mkdir(path, 0777) != 0 && errno != EEXIST)
-            err(STATUS_ERROR, "%s: cannot make the folder", text_escape(path));
+            message_exit("%s: cannot make the folder: %m", path);
     }
     if (!*folder)
-        errx(STATUS_ERROR, "the name of the folder for the traces is empty");
+        message_exit("the name of the folder for the traces is empty");
     if (access(path, W_OK) != 0)
-        err(STATUS_ERROR, "%s: cannot write traces there", text_escape(folder));
+        message_exit("%s: cannot write traces there: %m", folder);
     free(path);
 }
 
@@ -99,7 +97,7 @@ static const char *make_temporary_folder(void)
     char *path = allocate_printf("%s/ttrace-XXXXXX", parent && *parent ? parent : P_tmpdir);
 
     if (!mkdtemp(path))
-        err(STATUS_ERROR, "%s: cannot make the folder", text_escape(path));
+        message_exit("%s: cannot make the folder: %m", path);
 
     const char *folder = name_intern(path);
     free(path);
@@ -114,9 +112,8 @@ static const char *prepare_folder(const char *folder)
 
     const char *earlier = find_trace(folder);
     if (earlier)
-        errx(STATUS_ERROR,
-             "%s holds earlier traces, such as %s; remove them, or choose another folder",
-             text_escape(folder), text_escape(earlier));
+        message_exit("%s holds earlier traces, such as %s; remove them, or choose another folder",
+                     folder, earlier);
     return folder;
 }
 
@@ -126,7 +123,7 @@ static void set_output(const char *folder)
     char path[PATH_MAX], pattern[2 * PATH_MAX], *end = pattern;
 
     if (!realpath(folder, path))
-        err(STATUS_ERROR, "%s", text_escape(folder));
+        message_exit("%s: %m", folder);
     for (const char *at = path; *at; at++) {
         if (*at == '%')
             *end++ = '%';
@@ -157,8 +154,8 @@ static struct child_end run_repeatedly(const char *folder, int repeat, char **pr
         rmdir(run_folder); /* if it is empty */
         if (end.status || end.interrupted) {
             if (end.started && run < repeat)
-                warnx("stopped after run %d of %d, which ended with status %d", run, repeat,
-                      end.status);
+                message_warn("stopped after run %d of %d, which ended with status %d", run, repeat,
+                             end.status);
             break;
         }
     }
@@ -194,13 +191,13 @@ static int run(int argc, char **argv)
         report_on(folder);
         fflush(stdout);
         if (!settings.folder)
-            text_warn(name_printf("the traces are in %s", folder));
+            message_warn("the traces are in %s", folder);
         return end.status;
     }
     if (end.started)
-        text_warn(name_printf("%s left no trace; was it built with -fplugin=ttrace.so and a filter "
-                              "or annotations, and is TTRACE_MODE not 'off'?",
-                              program.values[0]));
+        message_warn("%s left no trace; was it built with -fplugin=ttrace.so and a filter "
+                     "or annotations, and is TTRACE_MODE not 'off'?",
+                     program.values[0]);
     if (!settings.folder)
         rmdir(folder);
     return end.status;

@@ -1,9 +1,8 @@
 /* ttrace top: the breakdown of a running process, live. */
-#include "cli/base/text.h"
+#include "cli/base/message.h"
 #include "cli/output/terminal.h"
 #include "cli/top/screen.h"
 
-#include <err.h>
 #include <poll.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -22,8 +21,8 @@ static void set_interval(void *field, const char *value)
     double seconds = strtod(value, &end);
 
     if (*end || !(seconds >= SHORTEST_INTERVAL_S && seconds <= LONGEST_INTERVAL_S))
-        errx(STATUS_ERROR, "--interval takes seconds, from %g to %g, not '%s'", SHORTEST_INTERVAL_S,
-             LONGEST_INTERVAL_S, text_escape(value));
+        message_exit("--interval takes seconds, from %g to %g, not '%s'", SHORTEST_INTERVAL_S,
+                     LONGEST_INTERVAL_S, value);
     *(uint64_t *)field = (uint64_t)(seconds * 1e9);
 }
 
@@ -84,12 +83,12 @@ static int run_top(int argc, char **argv)
     if (running && !screen_run(watch, span, job.by))
         print_tables(watch, span, job.by);
     if (watch->target.fault)
-        errx(STATUS_ERROR, "%s", watch->target.fault);
+        message_exit("%s", watch->target.fault);
     if (!running && watch->target.pid)
-        errx(STATUS_ERROR,
-             "process %d has no recording: it was built without the plugin, has TTRACE_MODE=off, "
-             "is a forked child that has run no traced code yet, or has ended",
-             watch->target.pid);
+        message_exit(
+            "process %d has no recording: it was built without the plugin, has TTRACE_MODE=off, "
+            "is a forked child that has run no traced code yet, or has ended",
+            watch->target.pid);
     if (!running)
         print_whole_run(watch, job.by);
     watch_free(watch);

@@ -1,9 +1,9 @@
 #include "cli/export/stacks.h"
 
 #include "cli/base/allocate.h"
+#include "cli/base/message.h"
 #include "cli/base/names.h"
 
-#include <err.h>
 #include <stdlib.h>
 
 enum {
@@ -99,8 +99,9 @@ struct stack_list stacks_of(const struct call_paths *paths, unsigned flags)
                 add_path(&builder, outermost ? STACK_NO_PARENT : stack_of[path->parent], path);
     }
     if (builder.left_out)
-        warnx("some stacks keep only their outermost %d callers; --to html shows every frame",
-              KEPT_CALLERS);
+        message_warn(
+            "some stacks keep only their outermost %d callers; --to html shows every frame",
+            KEPT_CALLERS);
     free(stack_of);
     key_set_free(&builder.keys);
     return builder.list;

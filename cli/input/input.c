@@ -1,7 +1,7 @@
 #include "cli/input/input.h"
 
+#include "cli/base/message.h"
 #include "cli/input/input_file.h"
-#include "cli/input/messages.h"
 #include "cli/input/profile_check.h"
 #include "cli/input/profile_copy.h"
 #include "cli/input/read_ahead.h"
@@ -25,7 +25,7 @@ static struct profile read_source(struct read_ahead *ahead, struct source *sourc
         if (input_file_read(source->path, ahead->with_events, &profile, &error))
             return profile;
     }
-    input_exit("%s: %s", source->path, error.cause);
+    message_exit("%s: %s", source->path, error.cause);
 }
 
 static void drop_uncounted(struct profile *profile, const struct source *source)
@@ -33,7 +33,7 @@ static void drop_uncounted(struct profile *profile, const struct source *source)
     if (source_counted(source) == source->process_count)
         return;
     if (profile->process_count != source->process_count)
-        input_exit("%s: it changed while it was being read", source->path);
+        message_exit("%s: it changed while it was being read", source->path);
 
     struct profile counted = {0};
     profile_copy(&counted, profile, source->counted);
@@ -55,7 +55,7 @@ size_t input_visit(const struct input_request *request, input_visitor *visitor, 
         struct profile profile = read_source(&ahead, source);
         drop_uncounted(&profile, source);
         if (!profile_check_sums(&profile, &bound))
-            input_exit("%s: with this trace the times add up to over 292 years", source->path);
+            message_exit("%s: with this trace the times add up to over 292 years", source->path);
         if (request->since)
             since_apply(&since, &profile, source->path);
         visitor(context, &profile, &(struct input_origin){source->path, source->run});

@@ -1,7 +1,7 @@
 #include "cli/input/repeats.h"
 
 #include "cli/base/allocate.h"
-#include "cli/input/messages.h"
+#include "cli/base/message.h"
 #include "common/array.h"
 #include "common/record_set.h"
 
@@ -72,13 +72,13 @@ void repeats_resolve(struct sources *sources)
         if (!other || repeats++ >= MOST_WARNINGS)
             continue;
         if (is_copy)
-            input_warn("%s is a copy of %s; both are counted", source->path, other->path);
+            message_warn("%s is a copy of %s; both are counted", source->path, other->path);
         else
-            input_warn("%s and %s hold the same process; it is counted once, from the latter",
-                       source->path, other->path);
+            message_warn("%s and %s hold the same process; it is counted once, from the latter",
+                         source->path, other->path);
     }
     if (repeats > MOST_WARNINGS)
-        input_warn("%zu more files repeat a process", repeats - MOST_WARNINGS);
+        message_warn("%zu more files repeat a process", repeats - MOST_WARNINGS);
     record_set_free(&all);
     sources_drop_uncounted(sources);
 }

@@ -1,8 +1,8 @@
 #include "cli/input/since.h"
 
 #include "cli/base/allocate.h"
+#include "cli/base/message.h"
 #include "cli/input/input.h"
-#include "cli/input/messages.h"
 #include "cli/input/profile_copy.h"
 #include "cli/input/subtract.h"
 
@@ -22,8 +22,8 @@ static void keep(void *context, struct profile *profile, const struct input_orig
     for (size_t index = 0; index < profile->process_count; index++) {
         const struct profile_process *process = &profile->processes[index];
         if (!process->id)
-            input_exit("--since %s: another tool's trace does not say which process it is of",
-                       origin->path);
+            message_exit("--since %s: another tool's trace does not say which process it is of",
+                         origin->path);
         is_new[index] = !record_set_find(&since->processes, &process->id);
         if (is_new[index])
             *(struct earlier_process *)allocated(record_set_get(&since->processes, &process->id)) =
@@ -53,7 +53,7 @@ void since_apply(struct since *since, struct profile *later, const char *path)
         if (!earlier) {
             since->whole++;
         } else if (earlier->duration_ns > process->duration_ns) {
-            input_exit("--since %s: that is later than %s; swap the two", since->path, path);
+            message_exit("--since %s: that is later than %s; swap the two", since->path, path);
         } else {
             needed[earlier->profile] = true;
             since->subtracted++;
@@ -68,13 +68,15 @@ void since_apply(struct since *since, struct profile *later, const char *path)
 void since_finish(struct since *since)
 {
     if (!since->subtracted)
-        input_exit("--since %s: that is a trace of another process; it must be an earlier trace of "
-                   "the same one, such as ttrace_write() makes",
-                   since->path);
+        message_exit(
+            "--since %s: that is a trace of another process; it must be an earlier trace of "
+            "the same one, such as ttrace_write() makes",
+            since->path);
     if (since->whole)
-        input_warn("--since %s: nothing is subtracted from %zu of the %zu processes, which it does "
-                   "not hold",
-                   since->path, since->whole, since->whole + since->subtracted);
+        message_warn(
+            "--since %s: nothing is subtracted from %zu of the %zu processes, which it does "
+            "not hold",
+            since->path, since->whole, since->whole + since->subtracted);
 
     for (size_t index = 0; index < since->count; index++)
         profile_free(&since->profiles[index]);

@@ -1,8 +1,8 @@
 #include "cli/input/sources.h"
 
 #include "cli/base/allocate.h"
+#include "cli/base/message.h"
 #include "cli/input/input_file.h"
-#include "cli/input/messages.h"
 #include "common/array.h"
 
 #include <errno.h>
@@ -73,11 +73,11 @@ static void tell_skipped(struct search *search)
     struct skipped *named = search->named;
 
     if (search->skipped > MOST_NAMED)
-        input_warn("skipped %zu files that are not traces: %s, %s, %s and others", search->skipped,
-                   named[0].path, named[1].path, named[2].path);
+        message_warn("skipped %zu files that are not traces: %s, %s, %s and others",
+                     search->skipped, named[0].path, named[1].path, named[2].path);
     for (size_t index = 0; index < search->skipped && index < MOST_NAMED; index++) {
         if (search->skipped <= MOST_NAMED)
-            input_warn("skipped %s: %s", named[index].path, named[index].cause);
+            message_warn("skipped %s: %s", named[index].path, named[index].cause);
         free(named[index].path);
         free(named[index].cause);
     }
@@ -129,7 +129,7 @@ static void examine_file(struct search *search, const FTSENT *entry)
     if (source)
         source->run = subfolder_number(search, entry);
     else if (error.fault == INPUT_UNUSABLE)
-        input_exit("%s: %s", entry->fts_path, error.cause);
+        message_exit("%s: %s", entry->fts_path, error.cause);
     else
         skip(search, entry, error.cause);
 }
@@ -145,7 +145,7 @@ static void examine(struct search *search, const FTSENT *entry)
         break;
     case FTS_DNR:
     case FTS_ERR:
-        input_exit("%s: %s", entry->fts_path, strerror(entry->fts_errno));
+        message_exit("%s: %s", entry->fts_path, strerror(entry->fts_errno));
     default:
         examine_file(search, entry);
     }
@@ -161,7 +161,7 @@ static void walk(struct search *search, char *folder)
     FTS *tree = fts_open((char *[]){folder, NULL},
                          FTS_PHYSICAL | FTS_COMFOLLOW | FTS_NOCHDIR | FTS_NOSTAT, name_order);
     if (!tree)
-        input_exit("%s: %s", folder, strerror(errno));
+        message_exit("%s: %s", folder, strerror(errno));
     for (const FTSENT *entry; (entry = fts_read(tree));)
         examine(search, entry);
     fts_close(tree);
@@ -182,7 +182,7 @@ static void add_folder(struct sources *sources, char *folder)
     tell_skipped(&search);
     free(search.subfolder_stem);
     if (sources->count == first)
-        input_exit("%s: there is no trace in this folder", folder);
+        message_exit("%s: there is no trace in this folder", folder);
 
     for (size_t index = first; index < sources->count; index++) {
         size_t *run = &sources->items[index].run;
@@ -205,7 +205,7 @@ static void add_argument(struct sources *sources, char *path)
     else if (exists && !S_ISREG(file.st_mode))
         add_source(sources, path); /* A pipe can be read only once. */
     else if (!identify(sources, path, &error))
-        input_exit("%s: %s", path, error.cause);
+        message_exit("%s: %s", path, error.cause);
 }
 
 static int run_order(const void *left, const void *right)
@@ -220,7 +220,7 @@ struct sources sources_list(char *const *paths, size_t count)
     for (size_t index = 0; index < count; index++)
         add_argument(&sources, paths[index]);
     if (!sources.count)
-        input_exit("no trace was given");
+        message_exit("no trace was given");
     if (!array_sort(sources.items, sources.count, sizeof *sources.items, run_order))
         out_of_memory();
 

@@ -1,5 +1,6 @@
 #include "cli/output/answer.h"
 
+#include "cli/base/message.h"
 #include "cli/base/names.h"
 #include "cli/base/text.h"
 #include "cli/output/figure.h"
@@ -93,11 +94,11 @@ static void print_csv(const struct answer *answer)
     }
 
     for (size_t i = 0; i < warnings.count; i++)
-        text_warn(warnings.sentences[i]);
+        message_warn("%s", warnings.sentences[i]);
     if (advice->scope_count)
-        text_warn(answer_cost_sentence(advice));
+        message_warn("%s", answer_cost_sentence(advice));
     if (advice->filter_line_count)
-        text_warn(ANSWER_FILTER_SENTENCE);
+        message_warn(ANSWER_FILTER_SENTENCE);
     for (size_t i = 0; i < advice->filter_line_count; i++)
         fprintf(stderr, "  %s\n", advice->filter_lines[i]);
 }

@@ -1,7 +1,7 @@
 #include "cli/output/diff_output.h"
 
+#include "cli/base/message.h"
 #include "cli/base/names.h"
-#include "cli/base/text.h"
 #include "cli/output/figure.h"
 #include "cli/output/table.h"
 #include "cli/output/terminal.h"
@@ -70,7 +70,7 @@ static void say(enum format format, const char *style, const char *sentence)
     if (format == FORMAT_TABLE)
         terminal_say(style, "%s", sentence);
     else
-        text_warn(sentence);
+        message_warn("%s", sentence);
 }
 
 static void print_notes(const struct comparison *comparison, const struct summary summaries[SIDES],

@@ -1,15 +1,13 @@
 #include "cli/top/target.h"
 
 #include "cli/base/allocate.h"
-#include "cli/base/text.h"
-#include "cli/command.h"
+#include "cli/base/message.h"
 #include "cli/input/input_file.h"
 #include "cli/input/profile_copy.h"
 #include "common/recording_reader.h"
 
 #include <bsd/stdlib.h>
 #include <dirent.h>
-#include <err.h>
 #include <errno.h>
 #include <fnmatch.h>
 #include <limits.h>
@@ -23,7 +21,7 @@ struct target target_of(char *operand)
 
     if (pid && getpgid(pid) < 0 && errno == ESRCH) {
         if (access(operand, F_OK) != 0)
-            errx(STATUS_ERROR, "there is no process %d; if it has ended, give its trace", pid);
+            message_exit("there is no process %d; if it has ended, give its trace", pid);
         pid = 0;
     }
     return (struct target){.operand = operand, .pid = pid};
@@ -45,7 +43,7 @@ static void add_if_running(struct target *target, char *path, struct profile *pr
         if (found.process_count && found.processes[0].running)
             profile_copy(profile, &found, NULL);
     } else if (error.fault == INPUT_UNUSABLE) {
-        target->fault = allocate_printf("%s: %s", text_escape(path), error.cause);
+        target->fault = allocate_printf("%s: %s", path, error.cause);
     }
     profile_free(&found);
     free(path);

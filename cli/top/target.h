@@ -11,7 +11,7 @@ struct target {
     char *operand;     /* as it was typed */
     pid_t pid;         /* 0 if the operand is a path */
     bool alive;        /* the PID's process had not ended at the last reading, traced or not */
-    const char *fault; /* why a recording could not be read, safe on a terminal; or NULL */
+    const char *fault; /* why a recording could not be read, or NULL */
 };
 
 /* A number is a PID, unless there is a file of that name and no such process. Exits if there is

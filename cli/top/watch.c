@@ -1,5 +1,6 @@
 #include "cli/top/watch.h"
 
+#include "cli/base/message.h"
 #include "cli/base/names.h"
 #include "cli/base/text.h"
 #include "cli/input/input.h"
@@ -7,7 +8,6 @@
 #include "cli/input/subtract.h"
 #include "cli/output/figure.h"
 
-#include <err.h>
 #include <poll.h>
 #include <time.h>
 
@@ -70,8 +70,8 @@ static void read_since(struct watch *watch)
         if (subtract_find_process(&watch->since, &watch->latest.processes[i]))
             return;
     }
-    errx(STATUS_ERROR, "%s: --since needs an earlier trace of %s, and this is of another process",
-         text_escape(path), text_escape(watch_subject(watch)));
+    message_exit("%s: --since needs an earlier trace of %s, and this is of another process", path,
+                 text_escape(watch_subject(watch)));
 }
 
 bool watch_start(struct watch *watch)

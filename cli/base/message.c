@@ -1,4 +1,4 @@
-#include "cli/input/messages.h"
+#include "cli/base/message.h"
 
 #include "cli/base/allocate.h"
 #include "cli/base/text.h"
@@ -35,7 +35,7 @@ __attribute__((format(printf, 1, 0))) static void say(const char *format, va_lis
     free(message);
 }
 
-void input_warn(const char *format, ...)
+void message_warn(const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
@@ -43,7 +43,7 @@ void input_warn(const char *format, ...)
     va_end(arguments);
 }
 
-void input_exit(const char *format, ...)
+void message_exit(const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
