@@ -2,11 +2,11 @@
 
 #include "cli/base/allocate.h"
 #include "cli/base/message.h"
+#include "cli/base/walk.h"
+#include "common/array.h"
 
-#include <dirent.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 /* `endings` has each between spaces. */
@@ -46,48 +46,40 @@ static bool is_build_folder(const char *path)
            (holds(path, "CMakeCache.txt") && !holds(path, "CMakeLists.txt"));
 }
 
-static void add_folder(struct source_tree *tree, char *path)
+/* The folder that holds the entry at hand, which is not the top. */
+static struct source_folder *parent_of(const struct source_tree *tree, const struct walk *walk)
+{
+    struct source_folder *folder = &tree->folders[tree->folder_count - 1];
+
+    while (folder->depth >= walk->depth)
+        folder--;
+    return folder;
+}
+
+static void add_folder(struct source_tree *tree, char *path, size_t depth)
 {
     tree->folders = allocate_next(tree->folders, tree->folder_count, sizeof *tree->folders);
-    tree->folders[tree->folder_count++].path = path;
+    tree->folders[tree->folder_count++] = (struct source_folder){.path = path, .depth = depth};
 }
 
-static void add_entry(struct source_tree *tree, size_t folder, const char *name)
+static void add_entry(struct source_tree *tree, struct walk *walk)
 {
-    char *path = allocate_printf("%s/%s%s", tree->top, tree->folders[folder].path, name);
-    struct stat status;
-
-    if (lstat(path, &status) != 0 || !S_ISDIR(status.st_mode))
-        add_file(&tree->folders[folder], name);
-    else if (!is_build_folder(path))
-        add_folder(tree, allocate_printf("%s%s/", tree->folders[folder].path, name));
-    free(path);
+    if (walk->kind == WALK_UNREADABLE)
+        message_warn("%s is left out: %m", walk->path);
+    else if (walk->name[0] == '.' || (walk->kind == WALK_FOLDER && is_build_folder(walk->path)))
+        walk_skip(walk);
+    else if (walk->kind == WALK_FOLDER)
+        add_folder(tree, allocate_printf("%s%s/", parent_of(tree, walk)->path, walk->name),
+                   walk->depth);
+    else
+        add_file(parent_of(tree, walk), walk->name);
 }
 
-static int is_visible(const struct dirent *entry)
+static int depth_order(const void *left, const void *right)
 {
-    return entry->d_name[0] != '.';
-}
+    const struct source_folder *a = left, *b = right;
 
-/* Not alphasort(), whose order depends on the locale. */
-static int by_name(const struct dirent **left, const struct dirent **right)
-{
-    return strcmp((*left)->d_name, (*right)->d_name);
-}
-
-static bool read_folder(struct source_tree *tree, size_t folder)
-{
-    char *path = allocate_printf("%s/%s", tree->top, tree->folders[folder].path);
-    struct dirent **entries = NULL;
-    int count = scandir(path, &entries, is_visible, by_name);
-
-    for (int i = 0; i < count; i++) {
-        add_entry(tree, folder, entries[i]->d_name);
-        free(entries[i]);
-    }
-    free(entries);
-    free(path);
-    return count >= 0;
+    return ARRAY_COMPARE(a->depth, b->depth);
 }
 
 static void drop_empty_folders(struct source_tree *tree)
@@ -107,15 +99,19 @@ struct source_tree source_tree_read(const char *top)
 {
     struct source_tree tree = {.top = realpath(top, NULL)};
 
-    if (tree.top)
-        add_folder(&tree, allocated(strdup("")));
-    if (!tree.top || !read_folder(&tree, 0))
+    if (!tree.top || !holds(top, ".") || access(top, R_OK) != 0)
         message_exit("%s: cannot read the folder: %m", top);
-    for (size_t i = 1; i < tree.folder_count; i++) {
-        if (!read_folder(&tree, i))
-            message_warn("%s is left out: %m", tree.folders[i].path);
+    add_folder(&tree, allocated(strdup("")), 0);
+
+    struct walk walk = walk_start(top);
+    while (walk_next(&walk)) {
+        if (walk.depth)
+            add_entry(&tree, &walk);
     }
+    walk_end(&walk);
     drop_empty_folders(&tree);
+    if (!array_sort(tree.folders, tree.folder_count, sizeof *tree.folders, depth_order))
+        out_of_memory();
     return tree;
 }
 

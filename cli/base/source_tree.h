@@ -12,6 +12,7 @@ struct source_file {
 
 struct source_folder {
     char *path;                /* from the top, with a final slash; empty for the top itself */
+    size_t depth;              /* 0 for the top */
     struct source_file *files; /* by name */
     size_t file_count;
     size_t source_count; /* files that are no headers */

@@ -4,12 +4,12 @@
 #include "cli/base/child.h"
 #include "cli/base/message.h"
 #include "cli/base/names.h"
+#include "cli/base/walk.h"
 #include "cli/input/input_file.h"
 #include "cli/output/breakdown.h"
 
 #include <bsd/stdlib.h>
 #include <errno.h>
-#include <fts.h>
 #include <limits.h>
 #include <stdio.h>
 #include <string.h>
@@ -42,35 +42,18 @@ static const struct command_option options[] = {
     {0},
 };
 
-/* A damaged one counts, since a report would not pass over it either. */
-static bool is_trace(const char *path)
-{
-    struct profile profile = {0};
-    struct input_error error;
-    struct stat file;
-
-    if (stat(path, &file) != 0 || !S_ISREG(file.st_mode))
-        return false;
-
-    bool read = input_file_identify(path, &profile, &error);
-
-    profile_free(&profile);
-    return read || error.fault == INPUT_UNUSABLE;
-}
-
 /* The path of a trace anywhere below the folder, interned, or NULL. A hidden file may be one that
  * a killed process never finished writing. */
 static const char *find_trace(const char *folder)
 {
-    char *roots[] = {(char *)folder, NULL};
-    FTS *walk = allocated(fts_open(roots, FTS_PHYSICAL | FTS_COMFOLLOW | FTS_NOCHDIR, NULL));
+    struct walk walk = walk_start(folder);
     const char *found = NULL;
 
-    for (FTSENT *entry; !found && (entry = fts_read(walk));) {
-        if (entry->fts_name[0] != '.' && is_trace(entry->fts_path))
-            found = name_intern(entry->fts_path);
+    while (!found && walk_next(&walk)) {
+        if (walk.name[0] != '.' && input_file_is_trace(walk.path))
+            found = name_intern(walk.path);
     }
-    fts_close(walk);
+    walk_end(&walk);
     return found;
 }
 

@@ -61,8 +61,9 @@ static void print_whole_run(struct watch *watch, enum view_by by)
                     &breakdown);
     narrowing_check(&watch->narrowing);
     breakdown_print(&breakdown, FORMAT_TABLE);
-    printf("\nThe %s ended, so this is the whole run.\n",
-           breakdown.summary.process_count == 1 ? "process has" : "processes have");
+    if (!breakdown.summary.running_count)
+        printf("\nThe %s ended, so this is the whole run.\n",
+               breakdown.summary.process_count == 1 ? "process has" : "processes have");
     breakdown_free(&breakdown);
 }
 

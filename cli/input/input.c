@@ -9,7 +9,6 @@
 #include "cli/input/since.h"
 #include "common/recording_reader.h"
 
-#include <fnmatch.h>
 #include <string.h>
 
 static struct profile read_source(struct read_ahead *ahead, struct source *source)
@@ -19,7 +18,7 @@ static struct profile read_source(struct read_ahead *ahead, struct source *sourc
 
     if (read_ahead_next(ahead, &profile, &error))
         return profile;
-    if (error.fault == INPUT_MISSING && !fnmatch("*" RECORDING_SUFFIX, source->path, 0)) {
+    if (error.fault == INPUT_MISSING && input_file_names_recording(source->path)) {
         /* Its process has ended since the file was listed, and has left the trace in its place. */
         source->path[strlen(source->path) - strlen(RECORDING_SUFFIX)] = '\0';
         if (input_file_read(source->path, ahead->with_events, &profile, &error))

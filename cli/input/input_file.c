@@ -1,12 +1,14 @@
 #include "cli/input/input_file.h"
 
 #include "cli/base/allocate.h"
+#include "cli/base/walk.h"
 #include "cli/input/recording_file.h"
 #include "cli/input/trace_reader.h"
 #include "common/recording_reader.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -53,4 +55,22 @@ bool input_file_read(const char *path, bool with_events, struct profile *profile
 bool input_file_identify(const char *path, struct profile *profile, struct input_error *error)
 {
     return read_file(path, READ_IDENTITY, profile, error);
+}
+
+bool input_file_is_trace(const char *path)
+{
+    struct profile profile = {0};
+    struct input_error error;
+
+    if (!is_regular_file(path))
+        return false;
+
+    bool read = input_file_identify(path, &profile, &error);
+    profile_free(&profile);
+    return read || error.fault == INPUT_UNUSABLE;
+}
+
+bool input_file_names_recording(const char *path)
+{
+    return fnmatch("*" RECORDING_SUFFIX, path, 0) == 0;
 }

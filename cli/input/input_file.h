@@ -16,4 +16,10 @@ bool input_file_read(const char *path, bool with_events, struct profile *profile
  * if it is neither. */
 bool input_file_identify(const char *path, struct profile *profile, struct input_error *error);
 
+/* Whether it is a regular file with a trace or a recording, be that a damaged one. */
+bool input_file_is_trace(const char *path);
+
+/* Whether the path ends as a recording's does. */
+bool input_file_names_recording(const char *path);
+
 #endif

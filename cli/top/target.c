@@ -2,14 +2,16 @@
 
 #include "cli/base/allocate.h"
 #include "cli/base/message.h"
+#include "cli/base/names.h"
+#include "cli/base/walk.h"
 #include "cli/input/input_file.h"
 #include "cli/input/profile_copy.h"
+#include "cli/input/subtract.h"
 #include "common/recording_reader.h"
 
 #include <bsd/stdlib.h>
 #include <dirent.h>
 #include <errno.h>
-#include <fnmatch.h>
 #include <limits.h>
 #include <stdio.h>
 #include <string.h>
@@ -24,29 +26,24 @@ struct target target_of(char *operand)
             message_exit("there is no process %d; if it has ended, give its trace", pid);
         pid = 0;
     }
-    return (struct target){.operand = operand, .pid = pid};
+    return (struct target){.operand = operand, .pid = pid, .is_folder = !pid && is_folder(operand)};
 }
 
-static bool names_recording(const char *path)
-{
-    return fnmatch("*" RECORDING_SUFFIX, path, 0) == 0;
-}
-
-/* Frees the path. A recording comes and goes with its process, and is empty at first, so one that
- * is missing or foreign is no error. */
-static void add_if_running(struct target *target, char *path, struct profile *profile)
+/* A recording comes and goes with its process, and is empty at first, so one that is missing or
+ * foreign is no error. A link may lead to one that has been added. */
+static void add_if_running(struct target *target, const char *path, struct profile *profile)
 {
     struct profile found = {0};
     struct input_error error;
 
     if (input_file_read(path, false, &found, &error)) {
-        if (found.process_count && found.processes[0].running)
+        if (found.process_count && found.processes[0].running &&
+            !subtract_find_process(profile, found.processes))
             profile_copy(profile, &found, NULL);
     } else if (error.fault == INPUT_UNUSABLE) {
         target->fault = allocate_printf("%s: %s", path, error.cause);
     }
     profile_free(&found);
-    free(path);
 }
 
 /* The caller frees the path. NULL if the thread has no recording mapped, or has ended. */
@@ -64,7 +61,7 @@ static char *mapped_recording(struct target *target, const char *thread)
         target->alive = true;
         line[strcspn(line, "\n")] = '\0';
         /* In a container, the name is one of its own file system. */
-        if (name && names_recording(name))
+        if (name && input_file_names_recording(name))
             path = allocate_printf("%s/root%s", thread, name);
     }
     if (stream)
@@ -91,24 +88,27 @@ static void read_process(struct target *target, struct profile *profile)
     free(folder);
     if (path)
         add_if_running(target, path, profile);
+    free(path);
 }
 
-static void read_path(struct target *target, struct profile *profile)
+static void read_folder(struct target *target, struct profile *profile)
+{
+    struct walk walk = walk_start(target->operand);
+
+    while (walk_next(&walk)) {
+        if (input_file_names_recording(walk.name) && is_regular_file(walk.path))
+            add_if_running(target, walk.path, profile);
+    }
+    walk_end(&walk);
+}
+
+static void read_file(struct target *target, struct profile *profile)
 {
     const char *path = target->operand;
-    DIR *folder = opendir(path);
 
-    if (!folder) {
-        add_if_running(target,
-                       allocate_printf("%s%s", path, names_recording(path) ? "" : RECORDING_SUFFIX),
-                       profile);
-        return;
-    }
-    for (const struct dirent *entry; (entry = readdir(folder));) {
-        if (names_recording(entry->d_name))
-            add_if_running(target, allocate_printf("%s/%s", path, entry->d_name), profile);
-    }
-    closedir(folder);
+    add_if_running(
+        target, input_file_names_recording(path) ? path : name_printf("%s" RECORDING_SUFFIX, path),
+        profile);
 }
 
 bool target_read(struct target *target, struct profile *profile)
@@ -116,7 +116,9 @@ bool target_read(struct target *target, struct profile *profile)
     target->alive = false;
     if (target->pid)
         read_process(target, profile);
+    else if (target->is_folder)
+        read_folder(target, profile);
     else
-        read_path(target, profile);
+        read_file(target, profile);
     return profile->process_count > 0;
 }

@@ -8,8 +8,9 @@
 #include <sys/types.h>
 
 struct target {
-    char *operand;     /* as it was typed */
-    pid_t pid;         /* 0 if the operand is a path */
+    char *operand; /* as it was typed */
+    pid_t pid;     /* 0 if the operand is a path */
+    bool is_folder;
     bool alive;        /* the PID's process had not ended at the last reading, traced or not */
     const char *fault; /* why a recording could not be read, or NULL */
 };

@@ -38,10 +38,12 @@ static bool take_reading(struct watch *watch)
     return true;
 }
 
-/* A program takes a moment to make its recording, at its start and after each exec. */
+/* A program takes a moment to make its recording, at its start and after each exec. In a folder,
+ * the next run may be about to start. */
 static bool may_yet_record(const struct watch *watch)
 {
-    return !watch->target.fault && (watch->target.alive || !watch->latest.process_count);
+    return !watch->target.fault &&
+           (watch->target.alive || watch->target.is_folder || !watch->latest.process_count);
 }
 
 bool watch_advance(struct watch *watch)

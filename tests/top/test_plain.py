@@ -70,6 +70,23 @@ class Plain(subject.TestCase):
         self.start("second", "other.json")
         top.table_of("first", "second")
 
+    def test_a_folder_is_searched_to_any_depth_and_from_run_to_run(self):
+        for run in ("run-1", "run-2"):
+            (self.work.folder / "runs" / run).mkdir(parents=True)
+        process = self.start("first", "runs/run-1/trace.json")
+        top = self.top(".")
+        top.table_of("first")
+        process.finish()
+        self.start("second", "runs/run-2/trace.json")
+        top.table_of("second")
+
+    def test_a_process_that_runs_is_not_said_to_have_ended(self):
+        self.start("first")
+        os.symlink("trace.json.recording", self.work.folder / "latest")
+        shown = self.ttrace("top", "latest").stdout
+        self.assertIn("still running", shown)
+        self.assertNotIn("has ended", shown)
+
     def test_it_follows_an_exec_and_outlasts_the_main_thread(self):
         process = self.start("first")
         process.order("exec", "second")
