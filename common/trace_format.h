@@ -12,6 +12,10 @@
 /* What an event has for its `cat` if it is in no category. */
 #define TRACE_NO_CATEGORY "(none)"
 
+/* How a trace that `ttrace merge` wrote starts, in the place of its first brace. Nothing else tells
+ * the merge of one process from that process's own trace. */
+#define TRACE_MERGED_START "{\"otherData\":{\"writer\":\"ttrace merge\"},\n"
+
 enum trace_type {
     /* 32 bits */
     TRACE_STRING, /* this and the next three are indices */

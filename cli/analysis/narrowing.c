@@ -4,7 +4,6 @@
 #include "cli/base/allocate.h"
 #include "cli/base/message.h"
 #include "cli/base/names.h"
-#include "cli/input/input.h"
 
 #include <stdlib.h>
 
@@ -114,7 +113,10 @@ static void visit_profile(void *context, struct profile *profile, const struct i
 size_t narrowing_visit(struct narrowing *narrowing, struct operands traces, tree_visitor *visitor,
                        void *context)
 {
-    struct input_request request = {traces.values, traces.count, narrowing->since, false};
+    struct input_request request = {.paths = traces.values,
+                                    .path_count = traces.count,
+                                    .since = narrowing->since,
+                                    .purpose = narrowing->purpose};
 
     return input_visit(&request, visit_profile, &(struct visit){narrowing, visitor, context});
 }

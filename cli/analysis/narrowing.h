@@ -5,6 +5,7 @@
 #include "cli/analysis/tree.h"
 #include "cli/analysis/vocabulary.h"
 #include "cli/base/options.h"
+#include "cli/input/input.h"
 
 /* All zeros changes nothing. */
 struct narrowing {
@@ -13,6 +14,7 @@ struct narrowing {
     const char *under;
     struct filter *categories;
     const char *since;
+    enum input_purpose purpose;
     struct vocabulary vocabulary; /* the names of all profiles so far */
 };
 

@@ -1,6 +1,7 @@
 /* ttrace diff: what got slower, and under whom? */
 #include "cli/analysis/narrowing.h"
 #include "cli/base/message.h"
+#include "cli/base/names.h"
 #include "cli/output/diff_output.h"
 
 #include <stdlib.h>
@@ -43,6 +44,7 @@ struct books {
     bool falls_back;
     struct summary summaries[SIDES];
     enum side side;
+    struct vocabulary names; /* of that side */
 };
 
 static void add_tree(void *context, const struct tree *tree)
@@ -50,18 +52,36 @@ static void add_tree(void *context, const struct tree *tree)
     struct books *books = context;
 
     summary_add(&books->summaries[books->side], tree);
+    vocabulary_add(&books->names, tree);
     ledger_add(&books->ledger, books->side, tree);
     books->falls_back &= !tree_has_categories(tree);
     if (books->falls_back)
         ledger_add(&books->fallback, books->side, tree);
 }
 
-static void require_complete(const struct summary *summary, const char *path)
+/* What measured less than a whole run must not pass for a fast one. */
+static void require_measured(const struct summary *summary, const char *path)
 {
     if (!summary_complete(summary))
         message_exit("%s: the gate refuses an incomplete trace: %s %s; run it again to its end",
                      path, summary->incomplete,
                      summary->died_count ? "did not finish" : "is still running");
+    if (!summary->traced_ns)
+        message_exit("%s: the gate refuses a side with no traced time; %s", path,
+                     summary->left_out_ns
+                         ? "--ignore or --under left all of it out"
+                         : "check that its filter or its annotations chose code that ran");
+}
+
+static void read_side(struct books *books, struct narrowing *narrowing, char *path)
+{
+    narrowing_visit(narrowing, (struct operands){&path, 1}, add_tree, books);
+    if (narrowing->under)
+        vocabulary_require(&books->names, name_printf("%s: --under", path), narrowing->under,
+                           ROLE_TIMED);
+    vocabulary_free(&books->names);
+    if (narrowing->purpose == INPUT_FOR_GATE)
+        require_measured(&books->summaries[books->side], path);
 }
 
 static int diff(int argc, char **argv)
@@ -79,13 +99,9 @@ static int diff(int argc, char **argv)
     if (sides.count != SIDES)
         usage_error(&diff_command, "diff takes two traces or folders, BASE and NEW, not %zu",
                     sides.count);
-    for (; books.side < SIDES; books.side++) {
-        char **path = &sides.values[books.side];
-
-        narrowing_visit(&narrowing, (struct operands){path, 1}, add_tree, &books);
-        if (settings.gate.is_set)
-            require_complete(&books.summaries[books.side], *path);
-    }
+    narrowing.purpose = settings.gate.is_set ? INPUT_FOR_GATE : INPUT_FOR_MEAN;
+    for (; books.side < SIDES; books.side++)
+        read_side(&books, &narrowing, sides.values[books.side]);
     narrowing_check(&narrowing);
 
     struct comparison comparison = compare(books.falls_back ? &books.fallback : &books.ledger);

@@ -6,8 +6,7 @@
 #include "cli/export/folded.h"
 #include "cli/export/html.h"
 #include "cli/export/pprof.h"
-
-#include <sys/stat.h>
+#include "cli/input/protect.h"
 
 enum export_format { EXPORT_HTML, EXPORT_PPROF, EXPORT_FOLDED, EXPORT_FORMATS };
 
@@ -33,20 +32,6 @@ static const struct command_option export_options[] = {
      offsetof(struct export_job, output)},
     {0},
 };
-
-/* An export cannot be read back, so it must not take the place of a trace. */
-static void protect_traces(const char *output, struct operands traces)
-{
-    struct stat target, trace;
-
-    if (stat(output, &target) != 0 || !S_ISREG(target.st_mode))
-        return;
-    for (size_t i = 0; i < traces.count; i++) {
-        if (stat(traces.values[i], &trace) == 0 && trace.st_dev == target.st_dev &&
-            trace.st_ino == target.st_ino)
-            message_exit("%s: this is one of the traces; give -o another name", output);
-    }
-}
 
 static void add_tree(void *context, const struct tree *tree)
 {
@@ -89,7 +74,7 @@ static int run_export(int argc, char **argv)
         usage_error(&export_command, "name the file to write with -o FILE");
     if (!traces.count)
         usage_error(&export_command, "name at least one TRACE");
-    protect_traces(job.output, traces);
+    protect_traces(job.output, false);
 
     narrowing_visit(&job.narrowing, traces, add_tree, &job);
     narrowing_check(&job.narrowing);

@@ -6,6 +6,7 @@
 #include "cli/input/profile_copy.h"
 #include "cli/input/read_ahead.h"
 #include "cli/input/repeats.h"
+#include "cli/input/runs.h"
 #include "cli/input/since.h"
 #include "common/recording_reader.h"
 
@@ -43,10 +44,11 @@ static void drop_uncounted(struct profile *profile, const struct source *source)
 size_t input_visit(const struct input_request *request, input_visitor *visitor, void *context)
 {
     struct since since = request->since ? since_read(request->since) : (struct since){0};
-    struct sources sources = sources_list(request->paths, request->path_count);
+    struct sources sources = sources_list(request);
     struct read_ahead ahead = {.sources = &sources, .with_events = request->with_events};
     int64_t bound = 0;
 
+    runs_assign(&sources, request->purpose);
     repeats_resolve(&sources);
     for (size_t index = 0; index < sources.count; index++) {
         struct source *source = &sources.items[index];

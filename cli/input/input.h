@@ -5,11 +5,20 @@
 
 #include "common/profile.h"
 
+/* What the figures are for. Each refuses all that the one before it does. */
+enum input_purpose {
+    INPUT_FOR_SUM,
+    INPUT_FOR_MEAN, /* refuses a folder whose runs cannot be told apart */
+    INPUT_FOR_GATE, /* refuses a recording that its process never began */
+};
+
 struct input_request {
     char *const *paths; /* files and folders */
     size_t path_count;
     const char *since; /* a TRACE to subtract, or NULL */
     bool with_events;  /* the timeline too; without it, profiles have no events */
+    enum input_purpose purpose;
+    const char *output; /* a file that is about to be replaced, and so is left out; or NULL */
 };
 
 struct input_origin {

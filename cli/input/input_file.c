@@ -5,6 +5,7 @@
 #include "cli/input/recording_file.h"
 #include "cli/input/trace_reader.h"
 #include "common/recording_reader.h"
+#include "common/trace_format.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -68,6 +69,27 @@ bool input_file_is_trace(const char *path)
     bool read = input_file_identify(path, &profile, &error);
     profile_free(&profile);
     return read || error.fault == INPUT_UNUSABLE;
+}
+
+static bool has_merged_start(const char *path)
+{
+    char start[sizeof TRACE_MERGED_START - 1];
+    int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+
+    if (descriptor < 0)
+        return false;
+
+    bool is_whole = read(descriptor, start, sizeof start) == sizeof start;
+    close(descriptor);
+    return is_whole && !memcmp(start, TRACE_MERGED_START, sizeof start);
+}
+
+/* The processes tell too, where the file has been gzipped or saved anew. */
+bool input_file_is_merged(const char *path, const struct profile *identity)
+{
+    if (identity->process_count != 1)
+        return identity->process_count > 1;
+    return !identity->processes[0].id || has_merged_start(path);
 }
 
 bool input_file_names_recording(const char *path)

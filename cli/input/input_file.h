@@ -19,6 +19,9 @@ bool input_file_identify(const char *path, struct profile *profile, struct input
 /* Whether it is a regular file with a trace or a recording, be that a damaged one. */
 bool input_file_is_trace(const char *path);
 
+/* Whether `ttrace merge` wrote the file, of which input_file_identify() gave `identity`. */
+bool input_file_is_merged(const char *path, const struct profile *identity);
+
 /* Whether the path ends as a recording's does. */
 bool input_file_names_recording(const char *path);
 

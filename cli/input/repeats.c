@@ -10,10 +10,15 @@ enum { MOST_WARNINGS = 5 };
 /* The best state of one process in one run. */
 struct latest {
     struct latest_key {
-        uint64_t run, id;
+        uint64_t run;
+        struct process_key process;
     } key;
     const struct source *source;
     const struct source_process *process;
+    /* Other tools' processes may share a key. So many have it in their own traces, and so many of
+     * those have been found in the merged trace `matcher`. */
+    size_t originals, matched;
+    const struct source *matcher;
 };
 
 static int state_order(const struct source_process *left, const struct source_process *right)
@@ -25,19 +30,41 @@ static int state_order(const struct source_process *left, const struct source_pr
 
 static struct latest *latest_of(struct record_set *all, const struct source *source, size_t index)
 {
-    struct latest_key key = {source->run, source->processes[index].id};
+    struct latest_key key = {source->run, source->processes[index].key};
     return allocated(record_set_get(all, &key));
+}
+
+/* Of two files with one state, the one that is nearer to the process wins. */
+static bool beats(const struct source *source, size_t index, const struct latest *latest)
+{
+    int order = latest->source ? state_order(&source->processes[index], latest->process) : 1;
+
+    if (order)
+        return order > 0;
+    if (source->merged != latest->source->merged)
+        return !source->merged;
+    return source->process_count < latest->source->process_count;
 }
 
 static void compete(struct record_set *all, const struct source *source, size_t index)
 {
     struct latest *latest = latest_of(all, source, index);
-    int order = latest->source ? state_order(&source->processes[index], latest->process) : 1;
 
-    if (order > 0 || (order == 0 && source->process_count < latest->source->process_count)) {
+    latest->originals += !source->merged;
+    if (beats(source, index, latest)) {
         latest->source = source;
         latest->process = &source->processes[index];
     }
+}
+
+static bool is_repeat(struct latest *latest, const struct source *source)
+{
+    if (latest->key.process.id)
+        return latest->source != source;
+    if (latest->matcher != source)
+        latest->matched = 0;
+    latest->matcher = source;
+    return source->merged && latest->matched++ < latest->originals;
 }
 
 /* Returns another file that holds one of this one's processes, or NULL. */
@@ -46,13 +73,15 @@ static const struct source *settle(struct record_set *all, struct source *source
     const struct source *other = NULL;
 
     for (size_t index = 0; index < source->process_count; index++) {
-        const struct latest *latest = latest_of(all, source, index);
-        if (!source->processes[index].id || latest->source == source)
+        struct latest *latest = latest_of(all, source, index);
+        if (!is_repeat(latest, source))
             continue;
         other = latest->source;
-        *is_copy = source->process_count == 1 && !state_order(source->processes, latest->process);
+        *is_copy = source->process_count == 1 && source->merged == other->merged &&
+                   !state_order(source->processes, latest->process);
         source->counted[index] = *is_copy;
     }
+    source->dropped = other && !source_counted(source);
     return other;
 }
 
@@ -80,5 +109,5 @@ void repeats_resolve(struct sources *sources)
     if (repeats > MOST_WARNINGS)
         message_warn("%zu more files repeat a process", repeats - MOST_WARNINGS);
     record_set_free(&all);
-    sources_drop_uncounted(sources);
+    sources_prune(sources);
 }

@@ -2,32 +2,26 @@
 
 #include "cli/base/allocate.h"
 #include "cli/base/message.h"
+#include "cli/base/names.h"
+#include "cli/base/walk.h"
 #include "cli/input/input_file.h"
-#include "common/array.h"
+#include "common/record_set.h"
 
-#include <errno.h>
 #include <fnmatch.h>
-#include <fts.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 /* A build tree has thousands of files that are no traces. */
 enum { MOST_NAMED = 10 };
 
-/* The search of one folder. Its traces get run 0 if they are its own, or else the number of their
- * subfolder. */
-struct search {
-    struct sources *sources;
-    size_t subfolders;    /* those with traces */
-    bool in_counted;      /* the current subfolder is one of them */
-    char *subfolder_stem; /* the last one's name, without its digits */
-    bool stems_differ, has_own_traces, has_objects;
-    size_t skipped;
-    struct skipped {
-        char *path, *cause;
-    } named[MOST_NAMED];
-};
+static bool is_link(const char *path)
+{
+    struct stat file;
+    return !lstat(path, &file) && S_ISLNK(file.st_mode);
+}
 
 static struct source *add_source(struct sources *sources, const char *path)
 {
@@ -35,6 +29,30 @@ static struct source *add_source(struct sources *sources, const char *path)
     struct source *source = &sources->items[sources->count++];
     source->path = allocated(strdup(path));
     return source;
+}
+
+static struct process_key key_of(const struct profile_process *process)
+{
+    if (process->id)
+        return (struct process_key){.id = process->id};
+    return (struct process_key){0, process->pid, process->start_unix_ns, process->duration_ns};
+}
+
+/* Frees the profile. */
+static void take_processes(struct source *source, struct profile *profile)
+{
+    free(source->processes);
+    free(source->counted);
+    source->process_count = profile->process_count;
+    source->processes = allocate(profile->process_count, sizeof *source->processes);
+    source->counted = allocate(profile->process_count, sizeof *source->counted);
+    for (size_t index = 0; index < profile->process_count; index++) {
+        const struct profile_process *process = &profile->processes[index];
+        source->processes[index] =
+            (struct source_process){key_of(process), process->duration_ns, process->complete};
+        source->counted[index] = true;
+    }
+    profile_free(profile);
 }
 
 /* Adds the file, if it is a trace. */
@@ -45,190 +63,195 @@ static struct source *identify(struct sources *sources, const char *path, struct
         return NULL;
 
     struct source *source = add_source(sources, path);
-    source->process_count = profile.process_count;
-    source->processes = allocate(profile.process_count, sizeof *source->processes);
-    source->counted = allocate(profile.process_count, sizeof *source->counted);
-    for (size_t index = 0; index < profile.process_count; index++) {
-        const struct profile_process *process = &profile.processes[index];
-        source->processes[index] =
-            (struct source_process){process->id, process->duration_ns, process->complete};
-        source->counted[index] = true;
-    }
-    profile_free(&profile);
+    source->linked = is_link(path);
+    source->merged = input_file_is_merged(path, &profile);
+    take_processes(source, &profile);
     return source;
 }
 
 /* ---- Folders ---- */
 
-static void skip(struct search *search, const FTSENT *entry, const char *cause)
+/* The search of one folder. */
+struct search {
+    struct sources *sources;
+    enum input_purpose purpose;
+    const char *subfolder; /* the last one met directly in it */
+    bool has_objects;
+    size_t skipped;
+};
+
+static void skip(struct search *search, const char *path, const char *cause)
 {
-    if (search->skipped < MOST_NAMED)
-        search->named[search->skipped] =
-            (struct skipped){allocated(strdup(entry->fts_path)), allocated(strdup(cause))};
-    search->skipped++;
+    if (search->skipped++ < MOST_NAMED)
+        message_warn("skipped %s: %s", path, cause);
 }
 
-static void tell_skipped(struct search *search)
+static void examine_file(struct search *search, const struct walk *file)
 {
-    struct skipped *named = search->named;
-
-    if (search->skipped > MOST_NAMED)
-        message_warn("skipped %zu files that are not traces: %s, %s, %s and others",
-                     search->skipped, named[0].path, named[1].path, named[2].path);
-    for (size_t index = 0; index < search->skipped && index < MOST_NAMED; index++) {
-        if (search->skipped <= MOST_NAMED)
-            message_warn("skipped %s: %s", named[index].path, named[index].cause);
-        free(named[index].path);
-        free(named[index].cause);
-    }
-}
-
-static char *without_digits(const char *name)
-{
-    char *stem = allocate(strlen(name) + 1, 1), *end = stem;
-    for (; *name; name++)
-        if (*name < '0' || *name > '9')
-            *end++ = *name;
-    return stem;
-}
-
-static size_t subfolder_number(struct search *search, const FTSENT *entry)
-{
-    if (entry->fts_level == 1) {
-        search->has_own_traces = true;
-        return 0;
-    }
-    while (entry->fts_level > 1)
-        entry = entry->fts_parent;
-    if (search->in_counted)
-        return search->subfolders;
-
-    char *stem = without_digits(entry->fts_name);
-    search->stems_differ |= search->subfolder_stem && strcmp(stem, search->subfolder_stem) != 0;
-    free(search->subfolder_stem);
-    search->subfolder_stem = stem;
-    search->in_counted = true;
-    return ++search->subfolders;
-}
-
-static void examine_file(struct search *search, const FTSENT *entry)
-{
-    struct stat file;
-    if (stat(entry->fts_path, &file) || !S_ISREG(file.st_mode)) {
-        skip(search, entry, "not a regular file");
-        return;
-    }
-    if (!fnmatch(".*.tmp", entry->fts_name, 0)) {
-        skip(search, entry, "a file that was never finished");
-        return;
-    }
-    search->has_objects |= !fnmatch("*.o", entry->fts_name, 0);
-
     struct input_error error;
-    struct source *source = identify(search->sources, entry->fts_path, &error);
+    struct source *source = identify(search->sources, file->path, &error);
+
+    search->has_objects |= !fnmatch("*.o", file->name, 0);
     if (source)
-        source->run = subfolder_number(search, entry);
+        source->subfolder = file->depth > 1 ? search->subfolder : NULL;
     else if (error.fault == INPUT_UNUSABLE)
-        message_exit("%s: %s", entry->fts_path, error.cause);
+        message_exit("%s: %s", file->path, error.cause);
+    else if (search->purpose == INPUT_FOR_GATE && input_file_names_recording(file->name))
+        message_exit("%s: the gate refuses an incomplete trace: this process recorded nothing; "
+                     "run it again to its end",
+                     file->path);
     else
-        skip(search, entry, error.cause);
+        skip(search, file->path, error.cause);
 }
 
-static void examine(struct search *search, const FTSENT *entry)
+static void examine(struct search *search, const struct walk *entry)
 {
-    switch (entry->fts_info) {
-    case FTS_D:
-        search->in_counted &= entry->fts_level > 1;
-        break;
-    case FTS_DP:
-    case FTS_DC:
-        break;
-    case FTS_DNR:
-    case FTS_ERR:
-        message_exit("%s: %s", entry->fts_path, strerror(entry->fts_errno));
-    default:
+    if (entry->kind == WALK_UNREADABLE)
+        message_exit("%s: %m", entry->path);
+    if (entry->kind == WALK_FOLDER) {
+        if (entry->depth == 1)
+            search->subfolder = name_intern(entry->name);
+    } else if (!is_regular_file(entry->path)) {
+        skip(search, entry->path, "not a regular file");
+    } else if (!fnmatch(".*.tmp", entry->name, 0)) {
+        skip(search, entry->path, "a file that was never finished");
+    } else {
         examine_file(search, entry);
     }
 }
 
-static int name_order(const FTSENT **left, const FTSENT **right)
+static void add_folder(struct sources *sources, const char *folder, enum input_purpose purpose)
 {
-    return strverscmp((*left)->fts_name, (*right)->fts_name);
-}
-
-static void walk(struct search *search, char *folder)
-{
-    FTS *tree = fts_open((char *[]){folder, NULL},
-                         FTS_PHYSICAL | FTS_COMFOLLOW | FTS_NOCHDIR | FTS_NOSTAT, name_order);
-    if (!tree)
-        message_exit("%s: %s", folder, strerror(errno));
-    for (const FTSENT *entry; (entry = fts_read(tree));)
-        examine(search, entry);
-    fts_close(tree);
-}
-
-/* The subfolders of a build tree are parts of one run, unless they are numbered copies of it. */
-static bool holds_runs(const struct search *search)
-{
-    return !search->has_own_traces && !(search->has_objects && search->stems_differ);
-}
-
-static void add_folder(struct sources *sources, char *folder)
-{
-    struct search search = {.sources = sources};
+    struct search search = {.sources = sources, .purpose = purpose};
+    struct walk walk = walk_start(folder);
     size_t first = sources->count;
+    bool linked = is_link(folder);
 
-    walk(&search, folder);
-    tell_skipped(&search);
-    free(search.subfolder_stem);
+    while (walk_next(&walk))
+        examine(&search, &walk);
+    walk_end(&walk);
+    if (search.skipped > MOST_NAMED)
+        message_warn("skipped %zu more in %s", search.skipped - MOST_NAMED, folder);
     if (sources->count == first)
         message_exit("%s: there is no trace in this folder", folder);
 
     for (size_t index = first; index < sources->count; index++) {
-        size_t *run = &sources->items[index].run;
-        *run = holds_runs(&search) ? sources->run_count + *run : 0;
+        sources->items[index].folder = folder;
+        sources->items[index].among_objects = search.has_objects;
+        sources->items[index].linked |= linked;
     }
-    if (holds_runs(&search))
-        sources->run_count += search.subfolders;
+}
+
+/* ---- One file by several names ---- */
+
+/* Interned. */
+static const char *real_path(const char *path)
+{
+    char real[PATH_MAX];
+    return name_intern(realpath(path, real) ? real : path);
+}
+
+static void drop_output(struct sources *sources, const char *output)
+{
+    const char *real = real_path(output);
+
+    for (struct source *source = sources->items; source < sources->items + sources->count;
+         source++) {
+        source->dropped = real_path(source->path) == real;
+        if (source->dropped)
+            message_warn("skipped %s: it is the output, and what it holds now is not kept",
+                         source->path);
+    }
+    sources_prune(sources);
+}
+
+struct real_file {
+    const char *key; /* its real path */
+    const struct source *first;
+};
+
+/* The first source that was asked about and is the same file. */
+static const struct source *first_with_file(struct record_set *files, const struct source *source)
+{
+    const char *real = real_path(source->path);
+    struct real_file *file = allocated(record_set_get(files, &real));
+
+    if (!file->first)
+        file->first = source;
+    return file->first;
+}
+
+static void drop_links(struct sources *sources)
+{
+    struct record_set files = RECORD_SET(struct real_file);
+    struct source *end = sources->items + sources->count;
+
+    for (const struct source *source = sources->items; source < end; source++)
+        if (!source->linked)
+            first_with_file(&files, source);
+    for (struct source *source = sources->items; source < end; source++) {
+        const struct source *first = source->linked ? first_with_file(&files, source) : source;
+
+        source->dropped = first != source;
+        if (source->dropped)
+            message_warn("skipped %s: a link to %s", source->path, first->path);
+    }
+    record_set_free(&files);
+    sources_prune(sources);
+}
+
+/* ---- Other tools' processes ---- */
+
+static bool has_foreign_process(const struct sources *sources)
+{
+    for (size_t at = 0; at < sources->count; at++)
+        for (size_t index = 0; index < sources->items[at].process_count; index++)
+            if (!sources->items[at].processes[index].key.id)
+                return true;
+    return false;
+}
+
+/* Such a trace must be read to its end for that. Any fault in it is told when its turn comes. */
+static void learn_foreign_processes(struct sources *sources)
+{
+    for (struct source *source = sources->items; source < sources->items + sources->count;
+         source++) {
+        struct profile profile = {0};
+        struct input_error error;
+
+        if (!source->process_count && is_regular_file(source->path) &&
+            input_file_read(source->path, false, &profile, &error))
+            take_processes(source, &profile);
+    }
 }
 
 /* ---- Arguments ---- */
 
-static void add_argument(struct sources *sources, char *path)
+static void add_argument(struct sources *sources, const char *path, enum input_purpose purpose)
 {
-    struct stat file;
     struct input_error error;
-    bool exists = !stat(path, &file);
 
-    if (exists && S_ISDIR(file.st_mode))
-        add_folder(sources, path);
-    else if (exists && !S_ISREG(file.st_mode))
+    if (is_folder(path))
+        add_folder(sources, path, purpose);
+    else if (!access(path, F_OK) && !is_regular_file(path))
         add_source(sources, path); /* A pipe can be read only once. */
     else if (!identify(sources, path, &error))
         message_exit("%s: %s", path, error.cause);
 }
 
-static int run_order(const void *left, const void *right)
-{
-    return ARRAY_COMPARE(((const struct source *)left)->run, ((const struct source *)right)->run);
-}
-
-struct sources sources_list(char *const *paths, size_t count)
+struct sources sources_list(const struct input_request *request)
 {
     struct sources sources = {0};
 
-    for (size_t index = 0; index < count; index++)
-        add_argument(&sources, paths[index]);
+    for (size_t index = 0; index < request->path_count; index++)
+        add_argument(&sources, request->paths[index], request->purpose);
+    if (request->output)
+        drop_output(&sources, request->output);
     if (!sources.count)
-        message_exit("no trace was given");
-    if (!array_sort(sources.items, sources.count, sizeof *sources.items, run_order))
-        out_of_memory();
-
-    /* So far the repeated runs count from 1, and all else is run 0. */
-    size_t first_run = sources.items[0].run;
-    for (size_t index = 0; index < sources.count; index++)
-        sources.items[index].run -= first_run;
-    sources.run_count += 1 - first_run;
+        message_exit("there is no trace to read");
+    drop_links(&sources);
+    if (has_foreign_process(&sources))
+        learn_foreign_processes(&sources);
     return sources;
 }
 
@@ -255,13 +278,13 @@ size_t source_counted(const struct source *source)
     return count;
 }
 
-void sources_drop_uncounted(struct sources *sources)
+void sources_prune(struct sources *sources)
 {
     size_t kept = 0;
 
     for (size_t index = 0; index < sources->count; index++) {
         struct source *source = &sources->items[index];
-        if (source->process_count && !source_counted(source))
+        if (source->dropped)
             source_free(source);
         else
             sources->items[kept++] = *source;

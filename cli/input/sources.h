@@ -2,39 +2,48 @@
 #ifndef TTRACE_SOURCES_H
 #define TTRACE_SOURCES_H
 
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
+#include "cli/input/input.h"
 
 /* One process in a file. */
 struct source_process {
-    uint64_t id, duration_ns;
+    /* Its id. One from another tool has none, and goes by the other three instead. */
+    struct process_key {
+        uint64_t id, pid, start_unix_ns, duration_ns;
+    } key;
+    uint64_t duration_ns;
     bool complete;
 };
 
 struct source {
     char *path;
+    const char *folder; /* the argument below which it was found, or NULL */
+    const char
+        *subfolder; /* interned: the name of the one directly in `folder` that holds it, or NULL */
+    bool among_objects; /* `folder` has .o files */
+    bool linked;        /* it, or `folder`, is a symbolic link */
+    bool merged;
+    bool dropped;
     size_t run;
-    /* None are known of a pipe, or of another tool's trace. */
+    /* None are known of a pipe; nor of another tool's trace, unless a merged one may hold them. */
     struct source_process *processes;
     size_t process_count;
     bool *counted; /* for each of them; all true at first */
 };
 
 struct sources {
-    struct source *items; /* by run */
+    struct source *items;
     size_t count, run_count;
 };
 
-/* Searches folders to any depth, and says what it skips there. Exits if a path is no trace, or a
- * folder holds none. */
-struct sources sources_list(char *const *paths, size_t count);
+/* Lists the files in the order of the arguments, with no runs yet. It searches folders to any
+ * depth, and says what it skips there. Exits if a path is no trace, or a folder holds none. */
+struct sources sources_list(const struct input_request *request);
 void sources_free(struct sources *sources);
 
 /* How many of the file's processes are counted. */
 size_t source_counted(const struct source *source);
 
-/* Takes out the files that hold processes, of which none is counted. */
-void sources_drop_uncounted(struct sources *sources);
+/* Takes out those that are `dropped`. */
+void sources_prune(struct sources *sources);
 
 #endif

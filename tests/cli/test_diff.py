@@ -35,6 +35,23 @@ class Diff(made_up.TestCase):
         for by in ("category", "function", "file"):
             self.assertEqual(self.json("diff", "--by", by, *self.single(tree(10), tree(50)))["rows"][0]["under"], "b")
 
+    def test_under_must_be_on_each_side(self):
+        base, new = self.single(passes(), [timed("renamed", 2000)])
+        for sides in ((base, new), (new, base)):
+            self.assert_refused(["diff", "--under", "a", *sides], "new.json: --under: no timed scope is named 'a'")
+
+    def test_the_gate_refuses_a_side_that_measured_nothing(self):
+        base, new = self.single(passes(), [])
+        self.ttrace("diff", base, new)
+        for sides in ((base, new), (new, base)):
+            self.assert_refused(["diff", "--fail-above", "5%", *sides], "new.json: ", "no traced time")
+
+    def test_the_gate_refuses_an_empty_recording(self):
+        sides = [self.repeated(side, [passes(), passes()]) for side in ("base", "new")]
+        self.work.write("new/run-1/child.json.recording", "")
+        self.ttrace("diff", *sides)
+        self.assert_refused(["diff", "--fail-above", "5%", *sides], "child.json.recording: ", "incomplete")
+
     def test_rows_that_appear_or_vanish(self):
         sides = self.single([timed("old", 5), timed("same", 1)], [timed("new", 3), timed("same", 1, line=70)])
         deltas = column(self.json("diff", *sides), "delta_ns")

@@ -29,6 +29,7 @@ def snapshot(*roots, process_id, duration_ms, **fields):
 
 
 CLEAN = made_up.trace(timed("parse", 3, timed("émit", 2), sampled("lex", 1, "lexer")))
+FOREIGN = '[{"ph": "X", "name": "f", "pid": 1, "ts": 0, "dur": 4000}]'  # 4 ms
 CLEAN_TIMES = {"parse": 3, "émit": 2, "lex": 1}
 
 
@@ -156,22 +157,52 @@ class Folders(TestCase):
         self.work.write("out/log.txt", "hello")
         self.assertEqual(self.runs("out"), 2)
 
-    def test_a_folder_with_traces_of_its_own_is_one_run(self):
-        for path in ("a.json", "x/b.json", "y/c.json"):
+    def test_a_loose_trace_beside_runs_is_added_up_but_not_compared(self):
+        for path in ("run-1/a.json", "run-2/a.json", "stray.json"):
             self.trace(timed("f", 4), path=f"out/{path}")
-        self.assertEqual(self.runs("out"), 1)
+        self.assert_self_ms(self.functions("out"), {"f": 12})
+        self.assert_refused(["diff", "out", "out"], "out/stray.json: ", "move it")
+        self.ttrace("merge", "-o", "out/all.json", "out")
+        os.remove(self.work.folder / "out/stray.json")
+        self.assert_refused(["diff", "out", "out"], "out/all.json: ", "move it")
 
-    def test_a_build_tree_is_one_run_and_one_message(self):
-        for copy in ("1", "2"):
-            for number in range(12):
-                stem = f"builds/{copy}/{'src' if number % 2 else 'lib/deep'}/{number}"
-                self.trace(timed("f", 0.5), path=f"{stem}.json")
-                self.work.write(f"{stem}.o", b"\x7fELF")
-            self.work.write(f"builds/{copy}/compile_commands.json", '[{"file": "a.c"}]')
+    def test_runs_stay_runs_beside_their_merged_trace(self):
+        for run in range(3):
+            self.trace(timed("f", 4), path=f"own/run-{run}/a.json")
+            self.work.write(f"foreign/run-{run}/a.json", FOREIGN)
+        self.trace(timed("f", 12), path="single/run-1/a.json")
+        for folder, runs in (("own", 3), ("foreign", 3), ("single", 1)):
+            self.ttrace("merge", "-o", f"{folder}/all.json", folder)
+            self.assertEqual(self.runs(folder), runs)
+            self.assert_self_ms(self.functions(folder), {"f": 12})
+
+    def test_a_build_tree_is_one_run_unless_its_subfolders_are_named_as_runs(self):
+        for run in ("run-1", "run-2"):
+            for stem in ("lib1/a", "lib2/a", "main"):
+                self.trace(timed("f", 2), path=f"builds/{run}/{stem}.json")
+                self.work.write(f"builds/{run}/{stem}.o", b"\x7fELF")
         self.assertEqual(self.runs("builds"), 2)
-        self.assertEqual(self.runs("builds/1"), 2)  # one run of 6 ms
-        (message,) = self.ttrace("report", "builds/1").stderr.splitlines()
-        self.assertIn("skipped 13 files that are not traces: builds/1/compile_commands.json", message)
+        self.assertEqual(self.json("diff", "builds/run-1", "builds/run-2")["base_runs"], 1)
+        os.remove(self.work.folder / "builds/run-1/main.json")
+        self.assertEqual(self.json("diff", "builds/run-1", "builds/run-2")["base_runs"], 1)
+
+    def test_ten_skipped_files_are_named_and_the_rest_counted(self):
+        self.work.write("out/trace.json", CLEAN)
+        for number in range(13):
+            self.work.write(f"out/{number}.o", b"\x7fELF")
+        *named, rest = self.ttrace("report", "out").stderr.splitlines()
+        self.assertEqual([line.split(": ")[1] for line in named], [f"skipped out/{number}.o" for number in range(10)])
+        self.assertIn("skipped 3 more in out", rest)
+
+    def test_a_symbolic_link_to_one_of_the_traces_is_left_out(self):
+        path = self.trace(timed("f", 12), path="out/run-1/z.json")
+        os.symlink("run-1/z.json", self.work.folder / "out/latest.json")
+        os.symlink("run-1", self.work.folder / "out/latest")
+        self.assertEqual(self.runs("out"), 1)
+        for traces in (["out"], ["out/latest.json"], ["out/latest.json", path], ["out/latest", "out/run-1"]):
+            self.assert_self_ms(self.functions(*traces), {"f": 12})
+        os.link(path, path.with_name("hard.json"))
+        self.assert_self_ms(self.functions("out"), {"f": 24})
 
     def test_progress_shows_on_a_terminal_only(self):
         for number in range(3):
@@ -203,6 +234,19 @@ class OneProcessTwice(TestCase):
         self.trace(timed("other", 2), path="other.json")
         self.ttrace("merge", "-o", "out/all.json", "out/late.json", "other.json")
         self.assert_self_ms(self.functions("out"), {"serve": 8, "load": 5, "other": 2})
+
+    def test_a_merged_trace_beside_other_tools_traces_adds_nothing(self):
+        for name in ("a", "copy"):
+            self.work.write(f"build/{name}.json", FOREIGN)
+        self.ttrace("merge", "-o", "build/all.json", "build")
+        self.assert_self_ms(self.functions("build"), {"f": 8})
+        self.assert_self_ms(self.functions("build/all.json", "build/a.json"), {"f": 8})
+        self.work.write("build/longer.json", FOREIGN.replace("4000", "5000"))
+        self.assert_self_ms(self.functions("build/all.json", "build/longer.json"), {"f": 13})
+
+    def test_the_merge_of_one_trace_is_no_copy(self):
+        self.ttrace("merge", "-o", "all.json", "out/late.json")
+        self.assert_self_ms(self.functions("all.json", "out/late.json"), {"serve": 8, "load": 5})
 
     def test_plain_copies_count_with_a_warning(self):
         self.assert_self_ms(self.functions("out/late.json", "out/late.json"), {"serve": 16, "load": 10})

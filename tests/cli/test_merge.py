@@ -53,10 +53,25 @@ class Merge(made_up.TestCase):
 
     def test_merging_in_steps_gives_the_same_events(self):
         self.ttrace("merge", "-o", "all.json", "job/a.json", "job/b.json")
-        self.ttrace("merge", "-o", "steps.json", "job/a.json")
-        self.ttrace("merge", "-o", "steps.json", "steps.json", "job/b.json")
-        self.ttrace("merge", "-o", "steps.json", "steps.json")
-        self.assertEqual(self.events("steps.json"), self.events("all.json"))
+        self.ttrace("merge", "-o", "first.json", "job/a.json")
+        self.ttrace("merge", "-o", "second.json", "first.json", "job/b.json")
+        self.ttrace("merge", "-o", "third.json", "second.json")
+        self.assertEqual(self.events("third.json"), self.events("all.json"))
+
+    def test_no_trace_is_replaced(self):
+        for name in ("job/a.json", "job/c.json"):
+            before = (self.work.folder / name).read_bytes()
+            for traces in (["job/b.json"], ["job"], [name]):
+                self.assert_refused(["merge", "-o", name, *traces], f"{name}: this is a trace")
+            self.assertEqual((self.work.folder / name).read_bytes(), before)
+
+    def test_an_earlier_merge_is_replaced_and_not_read(self):
+        for count in (1, 1, 2, 2):
+            paths = [self.trace(timed("f", 1), path=f"out/{number}.json") for number in range(count)]
+            for traces in (paths, ["out"], ["out/all.json", *paths]):
+                self.ttrace("merge", "-o", "out/all.json", *traces)
+                self.assertEqual(self.json("report", "out/all.json")["processes"], count)
+        self.assert_refused(["merge", "-o", "out/all.json", "out/all.json"], "it is the output", "no trace")
 
     def test_a_failure_leaves_the_earlier_file(self):
         def limit_size():

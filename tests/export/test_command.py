@@ -49,7 +49,15 @@ class Command(traces.TestCase):
                 self.assertEqual(earlier.read_text(), "earlier")
                 self.assertEqual(sorted(self.work.folder.iterdir()), before)
 
-    def test_it_does_not_replace_its_own_trace(self):
+    def test_it_replaces_no_trace(self):
+        other = self.trace(path="other.json")
         before = self.input.read_bytes()
-        self.assert_refused(["export", "--to", "html", "-o", self.input.name, self.input], "one of the traces")
+        for arguments in ([self.input], ["."], [other], ["--since", self.input, other]):
+            self.assert_refused(["export", "--to", "html", "-o", self.input.name, *arguments], "this is a trace")
         self.assertEqual(self.input.read_bytes(), before)
+        self.ttrace("merge", "-o", "all.json", self.input, other)
+        self.assert_refused(["export", "--to", "html", "-o", "all.json", other], "this is a trace")
+
+    def test_it_replaces_an_earlier_export(self):
+        for to in FORMATS * 2:
+            self.export(to, self.input)
