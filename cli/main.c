@@ -60,7 +60,7 @@ static void check_stdout(void)
         message_warn("cannot write the output");
     else
         return;
-    _exit(STATUS_ERROR);
+    _exit(message_error_status);
 }
 
 int main(int argc, char **argv)

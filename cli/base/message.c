@@ -11,6 +11,8 @@
 
 enum { PROGRESS_STEPS = 200 };
 
+int message_error_status = STATUS_ERROR;
+
 static int shown_width;
 
 void progress_show(size_t index, size_t count)
@@ -49,5 +51,5 @@ void message_exit(const char *format, ...)
     va_start(arguments, format);
     say(format, arguments);
     va_end(arguments);
-    exit(STATUS_ERROR);
+    exit(message_error_status);
 }

@@ -145,11 +145,23 @@ static struct child_end run_repeatedly(const char *folder, int repeat, char **pr
     return end;
 }
 
-static void report_on(const char *folder)
+static void name_folder(int status, void *folder)
+{
+    (void)status;
+    fflush(stdout);
+    message_warn("the traces are in %s", (const char *)folder);
+}
+
+/* A trace that cannot be read ends the command, which must hide neither the folder nor a failure of
+ * the program. */
+static void report_on(const char *folder, int status)
 {
     struct narrowing narrowing = {0};
     struct breakdown breakdown = {0};
 
+    on_exit(name_folder, (void *)folder);
+    if (status)
+        message_error_status = status;
     narrowing_visit(&narrowing, (struct operands){(char *[]){(char *)folder, NULL}, 1},
                     breakdown_add, &breakdown);
     breakdown_print(&breakdown, FORMAT_TABLE);
@@ -171,10 +183,7 @@ static int run(int argc, char **argv)
                                            : run_into(folder, program.values);
 
     if (find_trace(folder)) {
-        report_on(folder);
-        fflush(stdout);
-        if (!settings.folder)
-            message_warn("the traces are in %s", folder);
+        report_on(folder, end.status);
         return end.status;
     }
     if (end.started)

@@ -24,6 +24,11 @@ class Run(made_up.TestCase):
         [kept] = self.work.folder.glob("ttrace-*/trace.json")
         self.assertIn(str(kept.parent), result.stderr)
 
+    def test_a_damaged_trace_hides_neither_the_status_nor_the_folder(self):
+        for own, passed_on in ((7, 7), (0, 2)):
+            result = self.run_script(f'head -c 99 trace.json >"$TTRACE_OUTPUT/cut.json"; exit {own}', status=passed_on)
+            self.assertRegex(result.stderr, r"cut short.*\nttrace: the traces are in .*/ttrace-\w+\n$")
+
     def test_the_programs_options_are_its_own(self):
         self.assertEqual(self.ttrace("run", "-o", "out", "echo", "-o", "--repeat").stdout, "-o --repeat\n")
 
