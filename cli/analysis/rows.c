@@ -110,6 +110,11 @@ void rows_add(struct rows *rows, const struct tree *tree, const uint32_t *row_of
     rows->nodes_seen += tree->profile->node_count;
 }
 
+void rows_keep(struct rows *rows, uint32_t index)
+{
+    rows->sums[index].used = true;
+}
+
 const struct row *rows_at(const struct rows *rows, uint32_t index)
 {
     return &rows->sums[index].row;

@@ -43,6 +43,9 @@ uint32_t rows_find_function(struct rows *rows, const struct tree *tree,
 void rows_add(struct rows *rows, const struct tree *tree, const uint32_t *row_of,
               const uint32_t *named_after);
 
+/* Lists the row even if it gets no time and no calls. */
+void rows_keep(struct rows *rows, uint32_t index);
+
 /* A row by its index, which is below the count of `keys`, as it stands so far. */
 const struct row *rows_at(const struct rows *rows, uint32_t index);
 
@@ -55,7 +58,7 @@ struct row_list {
     uint64_t self_ns; /* of all of them */
 };
 
-/* The rows that have any time or calls, longest self time first. */
+/* The rows that have any time or calls, or were kept, longest self time first. */
 struct row_list rows_sorted(const struct rows *rows);
 
 void rows_free(struct rows *rows);

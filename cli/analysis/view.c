@@ -109,6 +109,20 @@ static uint32_t find_row(const struct fold *fold, uint32_t index)
     }
 }
 
+/* A process that narrowing left with no time, or a rank that had none, is what makes an imbalance.
+ */
+static void keep_processes(const struct fold *fold, const uint32_t *row_of)
+{
+    const struct profile *profile = fold->tree->profile;
+
+    for (size_t i = 0; i < profile->node_count; i++)
+        rows_keep(fold->rows, row_of[i]);
+    for (uint32_t i = 0; i < profile->process_count; i++) {
+        if (profile->processes[i].rank >= 0)
+            rows_keep(fold->rows, process_row(fold, i));
+    }
+}
+
 static uint32_t *fold_profile(const struct fold *fold)
 {
     const struct profile *profile = fold->tree->profile;
@@ -121,6 +135,8 @@ static uint32_t *fold_profile(const struct fold *fold)
 
         row_of[i] = same ? row_of[i - 1] : find_row(fold, i);
     }
+    if (fold->by == VIEW_PROCESS)
+        keep_processes(fold, row_of);
     rows_add(fold->rows, fold->tree, row_of, NULL);
     return row_of;
 }

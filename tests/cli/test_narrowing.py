@@ -23,6 +23,20 @@ class Narrowing(made_up.TestCase):
         self.assertEqual(column(answer, "total_ns"), {"hash": None, "handle": 32 * MS, "worker": 33 * MS})
         self.assertEqual((answer["left_out_ns"], answer["thread_ns"]), (912 * MS, 950 * MS))
 
+    def test_a_process_that_only_waited_keeps_its_row(self):
+        self.trace(timed("work", 9), timed("wait", 1), pid=1, path="job/1.json")
+        self.trace(timed("wait", 10), pid=2, path="job/2.json")
+        self.trace(pid=3, path="job/launcher.json")
+        answer = self.json("report", "--by", "process", "--ignore", "wait", "job")
+        self.assert_self_ms(answer, {"app (1)": 9, "app (2)": 0})
+        self.assertEqual(answer["imbalance"]["ratio"], 2)
+
+    def test_a_rank_with_no_traced_time_keeps_its_row(self):
+        self.trace(timed("work", 9), pid=1, rank=0, path="job/1.json")
+        self.trace(pid=2, rank=1, path="job/2.json")
+        self.assertEqual(self.json("report", "--by", "process", "job")["imbalance"]["ratio"], 2)
+        self.assertEqual(self.json("diff", "--by", "process", "job", "job")["rows"][0]["name"], "app (rank 0)")
+
     def test_under(self):
         answer = self.report("--under", "handle")
         self.assert_self_ms(answer, {"hash": 20, "handle": 10, "log": 4, "worker": 2})
