@@ -248,11 +248,8 @@ struct filter *filter_load(const char *path, struct filter_error *error)
     struct filter *filter = NULL;
 
     if (!file || ferror(file))
-        snprintf(error->message, sizeof error->message, "%.500s: cannot read the filter: %s%s",
-                 path, strerror(errno),
-                 errno == ENOENT && *path != '/'
-                     ? "; if the build changes folder, give its full path"
-                     : "");
+        snprintf(error->message, sizeof error->message, "%.500s: cannot read the filter: %s", path,
+                 strerror(errno));
     else if (length > largest)
         snprintf(error->message, sizeof error->message,
                  "%.500s: a filter has at most %d MB; is this the right file?", path,

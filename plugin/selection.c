@@ -72,6 +72,9 @@ static const char *set_filter(struct selection *selection, const char *path)
         return keep(selection, format_text("two filters, %s and %s; join them into one file",
                                            selection->filter_path, path));
     selection->filter = filter_load(path, &error);
+    if (!selection->filter && *path != '/' && access(path, F_OK) != 0)
+        return keep(selection, format_text("%s; if the build changes folder, give its full path",
+                                           error.message));
     if (!selection->filter)
         return keep(selection, strdup(error.message));
     selection->filter_path = keep(selection, strdup(path));

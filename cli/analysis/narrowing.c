@@ -25,6 +25,15 @@ static void set_under(void *field, const char *value)
     *under = name_intern(value);
 }
 
+static void set_since(void *field, const char *value)
+{
+    const char **since = field;
+
+    if (*since)
+        message_exit("--since may be given only once");
+    *since = value;
+}
+
 static void set_categories(void *field, const char *value)
 {
     struct filter **filter = field;
@@ -46,8 +55,8 @@ static const struct command_option options[] = {
      offsetof(struct narrowing, under)},
     {"categories", 0, "FILTER", "regroup the functions by that filter's categories", set_categories,
      offsetof(struct narrowing, categories)},
-    {"since", 0, "TRACE", "keep what came after that earlier trace of the\nsame process",
-     option_set_text, offsetof(struct narrowing, since)},
+    {"since", 0, "TRACE", "keep what came after that earlier trace of the\nsame process", set_since,
+     offsetof(struct narrowing, since)},
     {0},
 };
 
@@ -82,7 +91,7 @@ static void ignore(struct tree *tree, const char *name)
 struct tree narrowing_apply(struct narrowing *narrowing, struct profile *profile)
 {
     if (narrowing->categories)
-        regroup(profile, narrowing->categories);
+        narrowing->categories_matched |= regroup(profile, narrowing->categories);
 
     struct tree tree = tree_of(profile);
     vocabulary_add(&narrowing->vocabulary, &tree);
@@ -127,6 +136,9 @@ void narrowing_check(const struct narrowing *narrowing)
         vocabulary_require(&narrowing->vocabulary, "--under", narrowing->under, ROLE_TIMED);
     for (size_t i = 0; i < narrowing->ignored_count; i++)
         vocabulary_require(&narrowing->vocabulary, "--ignore", narrowing->ignored[i], ROLE_ANY);
+    if (narrowing->categories && !narrowing->categories_matched)
+        message_warn("--categories: the filter matches no recorded function; 'ttrace report --by "
+                     "function' lists their names and files");
 }
 
 void narrowing_free(struct narrowing *narrowing)

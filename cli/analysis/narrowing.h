@@ -13,6 +13,7 @@ struct narrowing {
     size_t ignored_count;
     const char *under;
     struct filter *categories;
+    bool categories_matched; /* in any profile so far */
     const char *since;
     enum input_purpose purpose;
     struct vocabulary vocabulary; /* the names of all profiles so far */
@@ -30,7 +31,8 @@ size_t narrowing_visit(struct narrowing *narrowing, struct operands traces, tree
  * caller frees the tree. */
 struct tree narrowing_apply(struct narrowing *narrowing, struct profile *profile);
 
-/* Call after the last profile. Exits, with the nearest names, if a NAME was in none of them. */
+/* Call after the last profile. Exits, with the nearest names, if a NAME was in none of them. Warns
+ * if --categories matched nothing. */
 void narrowing_check(const struct narrowing *narrowing);
 
 void narrowing_free(struct narrowing *narrowing);

@@ -17,6 +17,7 @@ struct regrouping {
     struct context *node_contexts;
     /* For each old category: 0 if no site had it, SPLIT, or one more than its new one. */
     uint32_t *successors;
+    bool matched; /* the filter gave a site a category */
 };
 
 static struct context enter(struct context outer, profile_string category)
@@ -31,13 +32,14 @@ static const char *text_or_null(const struct profile *profile, profile_string st
 }
 
 static profile_string choose_category(struct profile *profile, const struct profile_site *site,
-                                      const struct filter *filter)
+                                      const struct filter *filter, bool *matched)
 {
     struct filter_function function = {.name = profile_text(profile, site->name),
                                        .symbol = text_or_null(profile, site->symbol),
                                        .file = text_or_null(profile, site->file)};
     const char *category = filter_apply(filter, &function).category;
 
+    *matched |= category != NULL;
     if (category)
         return profile_intern(profile, category, strlen(category));
     return site->kind == PROFILE_SITE_BLOCK ? site->category : 0;
@@ -51,7 +53,7 @@ static void regroup_sites(struct profile *profile, const struct filter *filter,
         uint32_t *successor = &old->successors[site->category];
 
         old->site_categories[i] = site->category;
-        site->category = choose_category(profile, site, filter);
+        site->category = choose_category(profile, site, filter, &old->matched);
         *successor = !*successor || *successor == site->category + 1 ? site->category + 1 : SPLIT;
     }
 }
@@ -90,12 +92,13 @@ static void regroup_node(struct profile *profile, uint32_t index, struct regroup
     node->caller = now.caller;
 }
 
-void regroup(struct profile *profile, const struct filter *filter)
+bool regroup(struct profile *profile, const struct filter *filter)
 {
     struct regrouping old = {
         allocate(profile->site_count, sizeof *old.site_categories),
         allocate(profile->node_count, sizeof *old.node_contexts),
         allocate(profile_string_count(profile), sizeof *old.successors),
+        false,
     };
 
     regroup_sites(profile, filter, &old);
@@ -106,4 +109,5 @@ void regroup(struct profile *profile, const struct filter *filter)
     free(old.site_categories);
     free(old.node_contexts);
     free(old.successors);
+    return old.matched;
 }

@@ -9,7 +9,9 @@
  * unless the filter gives it one.
  *
  * Of a sampled caller only its old category is known. It still counts if all functions of that
- * category went to the same new one; otherwise the timed scope around it takes its place. */
-void regroup(struct profile *profile, const struct filter *filter);
+ * category went to the same new one; otherwise the timed scope around it takes its place.
+ *
+ * Returns whether the filter gave any site a category. */
+bool regroup(struct profile *profile, const struct filter *filter);
 
 #endif

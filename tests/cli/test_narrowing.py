@@ -80,3 +80,18 @@ class Narrowing(made_up.TestCase):
         self.work.write("none.filter", "include f\n")
         for name, phrase in (("bad", ":2: unknown rule"), ("none", "'category' rule"), ("missing", "No such file")):
             self.assert_refused(["report", "--categories", f"{name}.filter", path], f"{name}.filter", phrase)
+
+    def test_a_missing_filter_is_named_safely_and_with_no_advice_on_builds(self):
+        result = self.ttrace("report", "--categories", "gone\x1b", self.trace(SERVER), status=2)
+        self.assertEqual(result.stderr, "ttrace: gone\\x1b: cannot read the filter: No such file or directory\n")
+
+    def test_a_filter_that_matches_nothing_gets_a_warning(self):
+        paths = self.trace(SERVER), self.trace(timed("f", 1), path="other.json")
+        for pattern, warns in (("lgo", True), ("log", False)):
+            rules = self.work.write("new.filter", f"category output {pattern}")
+            result = self.ttrace("report", "--categories", rules, *paths)
+            self.assertEqual("matches no recorded function" in result.stderr, warns)
+
+    def test_a_second_since_is_refused(self):
+        path = self.trace(SERVER)
+        self.assert_refused(["report", "--since", path, "--since", path, path], "--since may be given only once")
