@@ -108,18 +108,6 @@ uint64_t trace_column_get(const struct trace_column *column, const void *row)
     return column->type == TRACE_PARENT && value == PROFILE_NO_PARENT ? TRACE_NULL : value;
 }
 
-void trace_column_set(const struct trace_column *column, void *row, uint64_t value)
-{
-    char *field = (char *)row + column->offset;
-
-    if (column->type == TRACE_FLAG)
-        *(bool *)field = value;
-    else if (column->type >= TRACE_U64)
-        *(uint64_t *)field = value;
-    else
-        memcpy(field, &(uint32_t){(uint32_t)value}, sizeof(uint32_t));
-}
-
 struct pid {
     uint32_t key;
     bool taken;

@@ -64,7 +64,6 @@ const char *trace_rows(const struct profile *profile, enum trace_table_id table,
 
 /* A column's value, or TRACE_NULL where its type has a null. */
 uint64_t trace_column_get(const struct trace_column *column, const void *row);
-void trace_column_set(const struct trace_column *column, void *row, uint64_t value);
 
 /* Where a process stands among the trace's events. */
 struct trace_place {

@@ -70,6 +70,11 @@ void json_recognize(struct json_reader *reader)
     stream_of(reader)->recognized = true;
 }
 
+void json_doubt(struct json_reader *reader)
+{
+    stream_of(reader)->recognized = false;
+}
+
 bool json_recognized(const struct json_reader *reader)
 {
     return stream_of(reader)->recognized;
@@ -199,7 +204,7 @@ static bool is_blank(const unsigned char *bytes, size_t size)
 static void note_syntax_error(struct stream *stream, const unsigned char *bytes, size_t size)
 {
     if (!has_tokens(stream) && !stream->recognized && !stream->depth) {
-        json_fail(&stream->ready, "it is not JSON");
+        json_fail(&stream->ready, "it is not JSON in UTF-8");
         return;
     }
     size_t at = yajl_get_bytes_consumed(stream->parser);
@@ -238,12 +243,8 @@ static void parse_first(struct stream *stream, size_t size)
     static const char byte_order_mark[] = "\xef\xbb\xbf";
     const unsigned char *bytes = stream->chunk;
 
-    if (size >= 2 && (!memcmp(bytes, "\xff\xfe", 2) || !memcmp(bytes, "\xfe\xff", 2))) {
-        json_fail(&stream->ready, "it is UTF-16 text; save it as UTF-8");
-    } else {
-        stream->size = size >= 3 && !memcmp(bytes, byte_order_mark, 3) ? 3 : 0;
-        parse(stream, bytes + stream->size, size - stream->size);
-    }
+    stream->size = size >= 3 && !memcmp(bytes, byte_order_mark, 3) ? 3 : 0;
+    parse(stream, bytes + stream->size, size - stream->size);
 }
 
 static void reach_end(struct stream *stream)

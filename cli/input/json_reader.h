@@ -35,8 +35,9 @@ struct json_reader {
 struct json_reader *json_open(int descriptor, struct input_error *error);
 void json_close(struct json_reader *reader);
 
-/* The file has proved to be a trace. */
+/* The file has proved to be a trace; or, with json_doubt(), it only seemed to be. */
 void json_recognize(struct json_reader *reader);
+void json_doubt(struct json_reader *reader);
 bool json_recognized(const struct json_reader *reader);
 
 /* From here on the outermost array may end in a comma, and need not be closed. */

@@ -6,30 +6,48 @@
 #include "cli/input/profile_check.h"
 #include "cli/input/trace_tables.h"
 
+#define DAMAGED_KEY "its \"ttrace\" key is damaged"
+
 struct trace {
     struct json_reader *reader;
     enum read_extent extent;
     struct profile *profile;
     struct chrome_events events;
-    bool has_tables;
+    bool has_key, has_tables; /* a "ttrace" key; one that holds a profile */
 };
 
+/* A file that breaks off inside the key is a cut trace. One whose key holds something else, such as
+ * a project's settings, is no trace unless it has events. */
 static void read_tables(struct trace *trace)
 {
-    struct json_token value = json_next(trace->reader);
+    struct json_reader *reader = trace->reader;
+    bool has_events = json_recognized(reader);
 
-    if (value.type == JSON_OBJECT)
-        json_recognize(trace->reader);
-    if (value.type != JSON_OBJECT || trace->has_tables)
-        json_fail(trace->reader, "its \"ttrace\" key is damaged");
-    else
-        trace_tables_read(trace->reader, trace->profile, trace->extent == READ_IDENTITY);
-    trace->has_tables = true;
+    if (trace->has_key) {
+        json_fail(reader, DAMAGED_KEY);
+        return;
+    }
+    trace->has_key = true;
+
+    enum json_type type = json_next(reader).type;
+    if (type == JSON_OBJECT) {
+        json_recognize(reader);
+        trace->has_tables =
+            trace_tables_read(reader, trace->profile, trace->extent == READ_IDENTITY);
+    } else if (type == JSON_ARRAY) {
+        json_skip(reader);
+    }
+    if (!trace->has_tables && has_events)
+        json_fail(reader, DAMAGED_KEY);
+    else if (!trace->has_tables)
+        json_doubt(reader);
 }
 
 static void read_events(struct trace *trace)
 {
     json_recognize(trace->reader);
+    if (trace->has_key && !trace->has_tables)
+        json_fail(trace->reader, DAMAGED_KEY);
     if (trace->extent == READ_IDENTITY)
         return;
 
@@ -95,8 +113,8 @@ static bool make_profile(struct trace *trace, const char *name, struct input_err
 bool trace_read(int descriptor, const char *name, enum read_extent extent, struct profile *profile,
                 struct input_error *error)
 {
-    struct trace trace = {json_open(descriptor, error), extent, profile, chrome_events_empty(),
-                          false};
+    struct trace trace = {json_open(descriptor, error), extent, profile,
+                          chrome_events_empty(),        false,  false};
     bool read = read_json(&trace);
 
     json_close(trace.reader);

@@ -40,6 +40,18 @@ static uint64_t highest_value(enum trace_type type)
     }
 }
 
+static void set_column(const struct trace_column *column, void *row, uint64_t value)
+{
+    char *field = (char *)row + column->offset;
+
+    if (column->type == TRACE_FLAG)
+        *(bool *)field = value;
+    else if (column->type >= TRACE_U64)
+        *(uint64_t *)field = value;
+    else
+        memcpy(field, &(uint32_t){(uint32_t)value}, sizeof(uint32_t));
+}
+
 static bool read_column(struct json_reader *reader, const struct trace_column *column, void *row)
 {
     struct json_token token = json_next(reader);
@@ -52,7 +64,7 @@ static bool read_column(struct json_reader *reader, const struct trace_column *c
     } else if (!json_unsigned(token, &value) || value > highest_value(type)) {
         return false;
     }
-    trace_column_set(column, row, value);
+    set_column(column, row, value);
     return true;
 }
 
@@ -98,9 +110,7 @@ static bool read_item(struct json_reader *reader, struct json_token token, unsig
 
 static bool read_list(struct json_reader *reader, unsigned key, struct profile *profile)
 {
-    struct json_token token = json_next(reader);
-    if (token.type != JSON_ARRAY)
-        return json_fail(reader, "damaged: ttrace.%s is not an array", key_name(key));
+    struct json_token token;
 
     for (uint32_t index = 0; json_more(reader, &token); index++) {
         if (index == LIMIT_ROWS)
@@ -116,40 +126,47 @@ static bool read_list(struct json_reader *reader, unsigned key, struct profile *
     return !json_failed(reader);
 }
 
-static bool read_format(struct json_reader *reader)
+/* Reads a key and the start of its value. KEY_COUNT, with all of the value read, if the key is
+ * unknown or the value is not of its type. */
+static unsigned read_key(struct json_reader *reader, struct json_token name)
 {
-    uint64_t format;
+    unsigned key = 0;
+    while (key < KEY_COUNT && !json_is(name, key_name(key)))
+        key++;
 
-    if (!json_unsigned(json_next(reader), &format) || !format)
-        return json_fail(reader, "damaged: ttrace.format is not a version number");
-    if (format > TRACE_FORMAT)
-        return json_fail(reader, "the trace " NEWER_FORMAT, format);
-    return true;
+    struct json_token value = json_next(reader);
+    uint64_t format;
+    if (key < KEY_FORMAT && value.type == JSON_ARRAY)
+        return key;
+    if (key == KEY_FORMAT && json_unsigned(value, &format) && format) {
+        if (format > TRACE_FORMAT)
+            json_fail(reader, "the trace " NEWER_FORMAT, format);
+        return key;
+    }
+    if (value.type == JSON_ARRAY || value.type == JSON_OBJECT)
+        json_skip(reader);
+    return KEY_COUNT;
 }
 
 bool trace_tables_read(struct json_reader *reader, struct profile *profile, bool processes_only)
 {
-    bool seen[KEY_COUNT] = {false};
-    struct json_token token;
+    bool seen[KEY_COUNT] = {false}, seen_any = false;
 
-    while (json_more(reader, &token)) {
-        unsigned key = 0;
-        while (key < KEY_COUNT && !json_is(token, key_name(key)))
-            key++;
-        if (key == KEY_COUNT) {
-            json_next_whole(reader);
+    for (struct json_token name; json_more(reader, &name);) {
+        unsigned key = read_key(reader, name);
+        if (key == KEY_COUNT)
             continue;
-        }
         if (seen[key])
             return json_fail(reader, "damaged: ttrace.%s is there twice", key_name(key));
-        seen[key] = true;
-        if (key == KEY_FORMAT ? !read_format(reader) : !read_list(reader, key, profile))
+        seen[key] = seen_any = true;
+        if (key != KEY_FORMAT && !read_list(reader, key, profile))
             return false;
         if (processes_only && key == TRACE_PROCESSES)
             return true;
     }
-    for (unsigned key = KEY_COUNT; key--;)
+    for (unsigned key = KEY_COUNT; seen_any && key--;)
         if (!seen[key])
-            return json_fail(reader, "damaged: ttrace.%s is missing", key_name(key));
-    return !json_failed(reader);
+            return json_fail(reader, "damaged: ttrace.%s is missing, or not %s", key_name(key),
+                             key == KEY_FORMAT ? "a version number" : "an array");
+    return seen_any && !json_failed(reader);
 }

@@ -6,7 +6,8 @@
 #include "common/profile.h"
 
 /* Reads the inside of that object into an empty profile, which is not yet checked for sense. With
- * `processes_only` it stops after those. */
+ * `processes_only` it stops after those. Returns false after a failure, and with no failure if the
+ * object has nothing that a trace has. */
 bool trace_tables_read(struct json_reader *reader, struct profile *profile, bool processes_only);
 
 #endif

@@ -75,7 +75,7 @@ class Files(TestCase):
     def test_what_is_no_trace_is_named(self):
         self.refuse(b"", "empty")
         self.refuse(b"\x7fELF\x02", "not JSON")
-        self.refuse(CLEAN.encode("utf-16"), "UTF-16")
+        self.refuse(CLEAN.encode("utf-16"), "not JSON in UTF-8")
         self.refuse('{"name": "package"}', "no trace events")
         self.refuse('[{"file": "a.c"}]', "no trace events")
         self.refuse("[]", "no trace events")
@@ -146,6 +146,19 @@ class Folders(TestCase):
         self.assert_refused(["report", "out"], "out/5.json: ", "cut short")
         self.work.write("out/5.json", gzip.compress(CLEAN.encode())[:-8] + bytes(8))
         self.assert_refused(["report", "out"], "out/5.json: ", "damaged")
+
+    def test_a_key_named_ttrace_makes_no_trace(self):
+        self.work.write("out/trace.json", CLEAN)
+        for value in ({"filter": "x"}, {"format": "json", "threads": 4}, {}, [1], "1.0"):
+            with self.subTest(value):
+                self.work.write("out/other.json", json.dumps({"ttrace": value}))
+                self.assertIn("skipped out/other.json: ", self.ttrace("report", "out").stderr)
+                for keys in ({"ttrace": value, "traceEvents": []}, {"traceEvents": [], "ttrace": value}):
+                    self.work.write("out/other.json", json.dumps(keys))
+                    self.assert_refused(["report", "out"], "out/other.json: ", "damaged")
+        for length in range(len('{"ttrace": {'), 45):
+            self.work.write("out/other.json", CLEAN[:length])
+            self.assert_refused(["report", "out"], "out/other.json: ", "cut short")
 
     def test_a_folder_with_no_trace_is_refused(self):
         self.work.write("out/notes.txt", "hello")
