@@ -115,6 +115,7 @@ static void visit_profile(void *context, struct profile *profile, const struct i
     struct tree tree = narrowing_apply(visit->narrowing, profile);
 
     tree.run = origin->run;
+    tree.is_window = visit->narrowing->since;
     visit->visitor(visit->context, &tree);
     tree_free(&tree);
 }

@@ -27,7 +27,6 @@ static void order_nodes(struct tree *tree)
         uint32_t parent = tree->profile->nodes[i].parent;
         uint32_t *next = parent == PROFILE_NO_PARENT ? &next_root : &next_child[parent];
 
-        tree->places[i].position = *next;
         tree->order[*next] = i;
         next_child[i] = *next + 1;
         *next += tree->places[i].size;

@@ -2,11 +2,12 @@
 
 #include "cli/base/allocate.h"
 #include "common/hash_index.h"
+#include "common/trace_format.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-const char NAME_NONE[] = "(none)";
+const char NAME_NONE[] = TRACE_NO_CATEGORY;
 
 static char **names;
 static size_t name_count;

@@ -7,6 +7,7 @@
 #include "cli/export/html.h"
 #include "cli/export/pprof.h"
 #include "cli/input/protect.h"
+#include "cli/output/warnings.h"
 
 enum export_format { EXPORT_HTML, EXPORT_PPROF, EXPORT_FOLDED, EXPORT_FORMATS };
 
@@ -55,7 +56,7 @@ static void write_output(const struct export_job *job, FILE *stream)
 
 static void print_warnings(const struct summary *summary)
 {
-    struct warnings warnings = summary_warnings(summary);
+    struct warnings warnings = warnings_of(summary);
 
     for (size_t i = 0; i < warnings.count; i++)
         message_warn("%s", warnings.sentences[i]);

@@ -4,6 +4,7 @@
 #include "cli/base/names.h"
 #include "cli/export/stacks.h"
 #include "cli/output/answer.h"
+#include "cli/output/warnings.h"
 
 #include <stdlib.h>
 
@@ -37,7 +38,7 @@ static void put_summary(struct json *json, const struct summary *summary, enum v
 
 static void put_notes(struct json *json, const struct breakdown *breakdown)
 {
-    struct warnings warnings = summary_warnings(&breakdown->summary);
+    struct warnings warnings = warnings_of(&breakdown->summary);
     struct advice advice = overhead_advise(&breakdown->overhead, breakdown->summary.traced_ns);
 
     json_open_array(json, "notes");

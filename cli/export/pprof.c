@@ -5,6 +5,7 @@
 #include "cli/base/allocate.h"
 #include "cli/base/names.h"
 #include "cli/export/stacks.h"
+#include "cli/output/warnings.h"
 #include "pprof.pb-c.h"
 
 #include <stdlib.h>
@@ -127,7 +128,7 @@ static void write_head(struct writer *writer, const struct summary *summary)
     Pprof__Measure measure = PPROF__MEASURE__INIT;
     Pprof__Mapping mapping = PPROF__MAPPING__INIT;
     Pprof__Profile piece = PPROF__PROFILE__INIT;
-    struct warnings warnings = summary_warnings(summary);
+    struct warnings warnings = warnings_of(summary);
     uint64_t comments[sizeof warnings.sentences / sizeof *warnings.sentences];
 
     string_index(writer, ""); /* which the format wants first */

@@ -64,7 +64,8 @@ size_t input_visit(const struct input_request *request, input_visitor *visitor, 
     }
     progress_hide();
     if (request->since)
-        since_finish(&since);
+        since_check(&since);
+    since_free(&since);
 
     size_t run_count = sources.run_count;
     sources_free(&sources);

@@ -1,6 +1,7 @@
 #include "cli/input/recording_file.h"
 
 #include "cli/base/allocate.h"
+#include "cli/base/monotonic.h"
 #include "cli/input/input_limits.h"
 #include "cli/input/profile_check.h"
 #include "common/recording_reader.h"
@@ -11,7 +12,6 @@
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <sys/utsname.h>
-#include <time.h>
 #include <unistd.h>
 
 /* A live recording may grow between the look at its size and the reading, time after time. */
@@ -37,13 +37,6 @@ static bool is_live(int descriptor)
         return errno == EWOULDBLOCK;
     flock(descriptor, LOCK_UN);
     return false;
-}
-
-static uint64_t monotonic_ns(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
 }
 
 /* False, with errno, if the file cannot be mapped. */

@@ -65,7 +65,7 @@ void since_apply(struct since *since, struct profile *later, const char *path)
     free(needed);
 }
 
-void since_finish(struct since *since)
+void since_check(const struct since *since)
 {
     if (!since->subtracted)
         message_exit(
@@ -77,7 +77,10 @@ void since_finish(struct since *since)
             "--since %s: nothing is subtracted from %zu of the %zu processes, which it does "
             "not hold",
             since->path, since->whole, since->whole + since->subtracted);
+}
 
+void since_free(struct since *since)
+{
     for (size_t index = 0; index < since->count; index++)
         profile_free(&since->profiles[index]);
     free(since->profiles);

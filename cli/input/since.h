@@ -19,7 +19,10 @@ struct since since_read(const char *path);
 /* Exits if `later`, which was read from `path`, is in fact the earlier of the two. */
 void since_apply(struct since *since, struct profile *later, const char *path);
 
-/* Exits if it had nothing to subtract from, and frees it. */
-void since_finish(struct since *since);
+/* Exits if it has had nothing to subtract from, and warns if it had only some of the processes. */
+void since_check(const struct since *since);
+
+/* All zeros is allowed. */
+void since_free(struct since *since);
 
 #endif

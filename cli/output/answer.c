@@ -4,6 +4,7 @@
 #include "cli/base/names.h"
 #include "cli/base/text.h"
 #include "cli/output/figure.h"
+#include "cli/output/warnings.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -83,7 +84,7 @@ static struct record row_record(const struct row *row, enum view_by by)
 static void print_csv(const struct answer *answer)
 {
     struct record keys = row_record(&(struct row){0}, answer->by);
-    struct warnings warnings = summary_warnings(answer->summary);
+    struct warnings warnings = warnings_of(answer->summary);
     const struct advice *advice = &answer->advice;
 
     csv_print_keys(&keys);
@@ -125,7 +126,7 @@ static void json_head(struct json *json, const struct answer *answer)
     json_fields(json, &head);
 
     for (enum profile_loss loss = 0; loss < PROFILE_LOSS_KINDS; loss++)
-        record_count(&lost, summary_loss_name(loss), summary->lost[loss]);
+        record_count(&lost, warnings_loss_name(loss), summary->lost[loss]);
     json_record(json, "lost", &lost);
 }
 

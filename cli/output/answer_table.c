@@ -6,6 +6,7 @@
 #include "cli/output/figure.h"
 #include "cli/output/table.h"
 #include "cli/output/terminal.h"
+#include "cli/output/warnings.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -168,7 +169,7 @@ static void print_advice(const struct advice *advice)
 
 static void print_notes(const struct answer *answer, bool has_estimates, bool has_more)
 {
-    struct warnings warnings = summary_warnings(answer->summary);
+    struct warnings warnings = warnings_of(answer->summary);
     bool is_empty = !answer->summary->traced_ns && !answer->summary->left_out_ns;
 
     if (has_estimates || has_more || is_empty || answer->imbalance.count || warnings.count)
@@ -177,7 +178,9 @@ static void print_notes(const struct answer *answer, bool has_estimates, bool ha
         terminal_say(STYLE_DIM, "~ estimated from samples");
     if (has_more)
         terminal_say(STYLE_DIM, "To see every row, pipe this into a pager.");
-    if (is_empty)
+    if (is_empty && answer->summary->is_window)
+        terminal_say(STYLE_PLAIN, "No traced code ran in this window of time.");
+    else if (is_empty)
         terminal_say(STYLE_PLAIN, "No traced code ran: only functions that are annotated, or that "
                                   "a filter chose, are traced.");
     if (answer->imbalance.count)

@@ -5,6 +5,7 @@
 #include "cli/output/figure.h"
 #include "cli/output/table.h"
 #include "cli/output/terminal.h"
+#include "cli/output/warnings.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -77,7 +78,7 @@ static void print_notes(const struct comparison *comparison, const struct summar
                         const struct gate *gate, enum format format)
 {
     for (enum side side = 0; side < SIDES; side++) {
-        struct warnings warnings = summary_warnings(&summaries[side]);
+        struct warnings warnings = warnings_of(&summaries[side]);
 
         for (size_t i = 0; i < warnings.count; i++)
             say(format, STYLE_YELLOW,

@@ -4,6 +4,7 @@
 #include "cli/base/text.h"
 #include "cli/output/answer.h"
 #include "cli/output/terminal.h"
+#include "cli/output/warnings.h"
 
 #include <ctype.h>
 #include <curses.h>
@@ -84,7 +85,7 @@ static void draw_head(const struct screen *screen, const struct summary *summary
 /* Draws them above the keys, and returns how many lines they took. */
 static int draw_notes(const struct answer *answer)
 {
-    struct warnings warnings = summary_warnings(answer->summary);
+    struct warnings warnings = warnings_of(answer->summary);
     int count = 0;
 
     for (size_t i = 0; i < answer->list.count && !count; i++) {

@@ -1,30 +1,20 @@
 #include "cli/top/watch.h"
 
-#include "cli/base/message.h"
+#include "cli/base/monotonic.h"
 #include "cli/base/names.h"
 #include "cli/base/text.h"
-#include "cli/input/input.h"
 #include "cli/input/profile_copy.h"
 #include "cli/input/subtract.h"
 #include "cli/output/figure.h"
 
 #include <poll.h>
-#include <time.h>
 
-enum { NS_PER_MS = 1000000, NS_PER_S = 1000000000, MOST_TRIES = 20, RETRY_MS = 50 };
-
-static uint64_t now_ns(void)
-{
-    struct timespec now;
-
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (uint64_t)now.tv_sec * NS_PER_S + (uint64_t)now.tv_nsec;
-}
+enum { NS_PER_MS = 1000000, MOST_TRIES = 20, RETRY_MS = 50 };
 
 static bool take_reading(struct watch *watch)
 {
     struct profile reading = {0};
-    uint64_t read_ns = now_ns();
+    uint64_t read_ns = monotonic_ns();
 
     if (!target_read(&watch->target, &reading) || watch->target.fault) {
         profile_free(&reading);
@@ -56,43 +46,30 @@ bool watch_advance(struct watch *watch)
     return true;
 }
 
-static void keep_profile(void *kept, struct profile *profile, const struct input_origin *origin)
-{
-    (void)origin;
-    profile_copy(kept, profile, NULL);
-}
-
-static void read_since(struct watch *watch)
-{
-    char *path = (char *)watch->narrowing.since;
-
-    input_visit(&(struct input_request){.paths = &path, .path_count = 1}, keep_profile,
-                &watch->since);
-    for (size_t i = 0; i < watch->latest.process_count; i++) {
-        if (subtract_find_process(&watch->since, &watch->latest.processes[i]))
-            return;
-    }
-    message_exit("%s: --since needs an earlier trace of %s, and this is of another process", path,
-                 text_escape(watch_subject(watch)));
-}
-
 bool watch_start(struct watch *watch)
 {
     if (!watch_advance(watch))
         return false;
-    if (watch->narrowing.since)
-        read_since(watch);
+    if (watch->narrowing.since) {
+        watch->since = since_read(watch->narrowing.since);
+        /* That may be the live recording itself, which is now ahead of the first reading. */
+        profile_free(&watch->latest);
+        if (!watch_advance(watch))
+            return false;
+    }
 
     /* A fold is what learns the names that occur. */
     struct breakdown first = watch_fold(watch, WATCH_WHOLE, VIEW_CATEGORY);
     breakdown_free(&first);
+    if (watch->narrowing.since)
+        since_check(&watch->since);
     narrowing_check(&watch->narrowing);
     return true;
 }
 
 int watch_wait_ms(const struct watch *watch)
 {
-    uint64_t due_ns = watch->latest_ns + watch->interval_ns, now = now_ns();
+    uint64_t due_ns = watch->latest_ns + watch->interval_ns, now = monotonic_ns();
 
     return now < due_ns ? (int)((due_ns - now + NS_PER_MS - 1) / NS_PER_MS) : 0;
 }
@@ -103,12 +80,16 @@ struct breakdown watch_fold(struct watch *watch, enum watch_span span, enum view
     struct profile window = {0};
 
     profile_copy(&window, &watch->latest, NULL);
-    subtract_profile(&window, span == WATCH_INTERVAL ? &watch->earlier : &watch->since);
+    if (span == WATCH_INTERVAL)
+        subtract_profile(&window, &watch->earlier);
+    else if (watch->narrowing.since)
+        since_apply(&watch->since, &window, watch->target.operand);
     /* That they still run needs no warning here. */
     for (size_t i = 0; i < window.process_count; i++)
         window.processes[i].complete = true;
 
     struct tree tree = narrowing_apply(&watch->narrowing, &window);
+    tree.is_window = span == WATCH_INTERVAL || watch->narrowing.since;
     breakdown_add(&breakdown, &tree);
     tree_free(&tree);
     profile_free(&window);
@@ -144,7 +125,7 @@ const char *watch_end_sentence(const struct watch *watch)
 
 void watch_free(struct watch *watch)
 {
-    profile_free(&watch->since);
+    since_free(&watch->since);
     profile_free(&watch->earlier);
     profile_free(&watch->latest);
     narrowing_free(&watch->narrowing);

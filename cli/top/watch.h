@@ -3,6 +3,7 @@
 #define TTRACE_WATCH_H
 
 #include "cli/analysis/narrowing.h"
+#include "cli/input/since.h"
 #include "cli/output/breakdown.h"
 #include "cli/top/target.h"
 
@@ -11,7 +12,7 @@ struct watch {
     struct target target;
     struct narrowing narrowing;
     uint64_t interval_ns;
-    struct profile since;           /* that of --since, or empty */
+    struct since since;             /* all zeros without --since */
     struct profile earlier, latest; /* `earlier` is empty until the second reading */
     uint64_t earlier_ns, latest_ns; /* when they were read */
 };

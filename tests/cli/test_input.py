@@ -269,6 +269,10 @@ class OneProcessTwice(TestCase):
         for later in ("out/late.json", "out"):
             self.assert_self_ms(self.functions("--since", "out/early.json", later), {"serve": 7})
 
+    def test_since_says_that_nothing_ran_in_an_empty_window(self):
+        shown = self.ttrace("report", "--since", "out/late.json", "out/late.json").stdout
+        self.assertIn("No traced code ran in this window", shown)
+
     def test_since_leaves_other_processes_whole_and_says_so(self):
         self.trace(timed("child", 2), path="out/child.json")
         self.assert_self_ms(self.functions("--since", "out/early.json", "out"), {"serve": 7, "child": 2})

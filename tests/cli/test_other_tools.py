@@ -86,6 +86,11 @@ class Forms(TestCase):
         answer = self.report([event("E", "stray", 0), complete("backwards", 9, 4), complete("f", 1, 3)])
         self.assert_self_us(answer, {"f": 2})
         self.assertEqual(answer["lost_events"], 2)
+        self.ttrace("merge", "-o", "all.json", "other.json")
+        for path in ("other.json", "all.json"):
+            shown = self.ttrace("report", path).stdout
+            self.assertIn("(2): an end had no begin", shown)
+            self.assertNotIn("nested too deep", shown)
 
     def test_threads_and_processes_have_their_names(self):
         trace = [complete("f", 0, 30), complete("f", 0, 20, tid="2"), complete("f", 0, 7, pid=5)]

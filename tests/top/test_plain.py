@@ -121,6 +121,7 @@ class Plain(subject.TestCase):
         shutil.copy(self.work.folder / "trace.json.recording", self.work.folder / "earlier")
         process.order("third")
         self.top("--since", "earlier", process.pid).table_of("second", "third")
+        self.top("--since", "trace.json", process.pid).table_of("third")
         self.assert_refused(["top", "--since", self.trace(path="other.json"), process.pid], "another process")
 
     def test_a_process_that_had_already_ended_gets_its_whole_run(self):
