@@ -16,6 +16,10 @@
  * the merge of one process from that process's own trace. */
 #define TRACE_MERGED_START "{\"otherData\":{\"writer\":\"ttrace merge\"},\n"
 
+/* Another tool's pid or tid that was text gets a number from here up, above any that a kernel
+ * gives. The text is then its name, unless it has another. */
+enum { TRACE_FIRST_MADE_UP_ID = 1 << 30, TRACE_MADE_UP_IDS = 1 << 24 };
+
 enum trace_type {
     /* 32 bits */
     TRACE_STRING, /* this and the next three are indices */

@@ -4,6 +4,7 @@
 
 #include "cli/base/allocate.h"
 #include "cli/base/names.h"
+#include "common/trace_format.h"
 
 #include <stdlib.h>
 
@@ -94,9 +95,17 @@ const char *tree_name_or(const struct tree *tree, profile_string string, const c
     return string ? tree_name(tree, string) : otherwise;
 }
 
+const char *name_with_id(const char *name, uint32_t id)
+{
+    bool is_made_up =
+        id >= TRACE_FIRST_MADE_UP_ID && id < TRACE_FIRST_MADE_UP_ID + TRACE_MADE_UP_IDS;
+
+    return is_made_up ? name_intern(name) : name_printf("%s (%u)", name, id);
+}
+
 const char *tree_process_name(const struct tree *tree, const struct profile_process *process)
 {
-    return name_printf("%s (%u)", tree_name_or(tree, process->name, "process"), process->pid);
+    return name_with_id(tree_name_or(tree, process->name, "process"), process->pid);
 }
 
 bool tree_has_categories(const struct tree *tree)

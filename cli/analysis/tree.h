@@ -42,7 +42,8 @@ const char *tree_name_or(const struct tree *tree, profile_string string, const c
 /* Whether any node has a category. */
 bool tree_has_categories(const struct tree *tree);
 
-/* "NAME (PID)", interned. */
+/* "NAME (ID)", interned; the name alone where the pid or tid is made up. */
+const char *name_with_id(const char *name, uint32_t id);
 const char *tree_process_name(const struct tree *tree, const struct profile_process *process);
 
 static inline const struct profile_site *tree_site(const struct tree *tree, uint32_t node)

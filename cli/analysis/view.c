@@ -36,13 +36,14 @@ struct fold {
     enum view_by by;
 };
 
-/* A row of a thread or a process. Ids are no key: hosts, containers and runs all repeat them. */
-static uint32_t task_row(const struct fold *fold, uint32_t process_index, const char *name,
-                         const char *name_with_id)
+/* A row of a thread or a process. An id alone is no key: hosts, containers and runs all repeat
+ * them. */
+static uint32_t task_row(const struct fold *fold, uint32_t process_index, uint32_t id,
+                         const char *name, const char *shown)
 {
     const struct profile_process *process = &fold->tree->profile->processes[process_index];
-    struct row label = {.name = name_with_id, .rank = process->rank};
-    struct key key = {{name_with_id}, fold->view->processes_seen + process_index};
+    struct row label = {.name = shown, .rank = process->rank};
+    struct key key = {{shown}, (fold->view->processes_seen + process_index) << 32 | id};
 
     if (fold->view->across_runs) {
         label.name = process->rank < 0 ? name : name_printf("%s (rank %d)", name, process->rank);
@@ -57,16 +58,17 @@ static uint32_t thread_row(const struct fold *fold, const struct profile_thread 
 {
     const char *name = tree_name_or(fold->tree, thread->name, name_intern("thread"));
 
-    return task_row(fold, thread->process, name,
+    return task_row(fold, thread->process, thread->tid, name,
                     thread->count > 1 ? name_printf("%s (%" PRIu64 " threads)", name, thread->count)
-                                      : name_printf("%s (%u)", name, thread->tid));
+                                      : name_with_id(name, thread->tid));
 }
 
 static uint32_t process_row(const struct fold *fold, uint32_t index)
 {
     const struct profile_process *process = &fold->tree->profile->processes[index];
 
-    return task_row(fold, index, tree_name_or(fold->tree, process->name, name_intern("process")),
+    return task_row(fold, index, process->pid,
+                    tree_name_or(fold->tree, process->name, name_intern("process")),
                     tree_process_name(fold->tree, process));
 }
 

@@ -4,9 +4,7 @@
 #include "cli/input/chrome_nesting.h"
 #include "cli/input/input_limits.h"
 #include "common/array.h"
-
-/* Ids that are text get numbers from here up, above any that a kernel gives. */
-enum { FIRST_MADE_UP_ID = 1 << 30 };
+#include "common/trace_format.h"
 
 /* The year 2001. Times since a machine started never get this far. */
 #define EARLIEST_WALL_CLOCK_NS 1000000000000000000
@@ -37,7 +35,7 @@ struct builder {
 
 static uint32_t id_number(chrome_id id)
 {
-    return (uint32_t)(id < CHROME_ID_TEXT ? id : id - CHROME_ID_TEXT + FIRST_MADE_UP_ID);
+    return (uint32_t)(id < CHROME_ID_TEXT ? id : id - CHROME_ID_TEXT + TRACE_FIRST_MADE_UP_ID);
 }
 
 static profile_string name_or_id(profile_string name, chrome_id id)

@@ -92,6 +92,12 @@ class Forms(TestCase):
             self.assertIn("(2): an end had no begin", shown)
             self.assertNotIn("nested too deep", shown)
 
+    def test_ids_that_are_text_get_no_number(self):
+        trace = [complete("f", 0, us, pid="GPU", tid=tid) for us, tid in ((30, "stream"), (20, "a"), (10, "b"))]
+        trace += [event("M", "thread_name", 0, pid="GPU", tid=tid, args={"name": "copy"}) for tid in "ab"]
+        self.assert_self_us(self.report(trace, by="process"), {"GPU": 60})
+        self.assertEqual([row["name"] for row in self.report(trace, by="thread")["rows"]], ["stream", "copy", "copy"])
+
     def test_threads_and_processes_have_their_names(self):
         trace = [complete("f", 0, 30), complete("f", 0, 20, tid="2"), complete("f", 0, 7, pid=5)]
         trace += [event("M", "thread_name", 0, args={"name": "io"})]
