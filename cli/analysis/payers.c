@@ -5,7 +5,7 @@
 
 #include <stdlib.h>
 
-/* What a node is, to one who asks about a category, a file or a function. */
+/* What a node is called, by one who asks about a category, a file or a function. */
 static profile_string identity(const struct tree *tree, uint32_t node, enum view_by subject)
 {
     if (subject == VIEW_CATEGORY)
@@ -21,6 +21,12 @@ profile_string payer_category(const struct tree *tree, uint32_t node, enum view_
                                                                        : figures->category;
 }
 
+static bool share_row(const struct tree *tree, uint32_t a, uint32_t b, enum view_by subject)
+{
+    return identity(tree, a, subject) == identity(tree, b, subject) &&
+           (subject != VIEW_FUNCTION || tree_site(tree, a)->file == tree_site(tree, b)->file);
+}
+
 uint32_t *payer_scopes(const struct tree *tree, enum view_by subject)
 {
     uint32_t *payers = allocate(tree->profile->node_count, sizeof *payers);
@@ -30,7 +36,7 @@ uint32_t *payer_scopes(const struct tree *tree, enum view_by subject)
 
         if (parent == PROFILE_NO_PARENT)
             payers[i] = PAYER_NONE;
-        else if (identity(tree, parent, subject) == identity(tree, i, subject))
+        else if (share_row(tree, parent, i, subject))
             payers[i] = payers[parent];
         else
             payers[i] = parent;

@@ -11,8 +11,8 @@
  * category is only inherited has none of its own, and so that one pays. 0 if there is none. */
 profile_string payer_category(const struct tree *tree, uint32_t node, enum view_by subject);
 
-/* For each node, the nearest timed scope around it that is of another category, file or name, as
- * `subject` says, or PAYER_NONE. The caller frees them. */
+/* For each node, the nearest timed scope around it that is of another category, file or function,
+ * as `subject` says, or PAYER_NONE. The caller frees them. */
 uint32_t *payer_scopes(const struct tree *tree, enum view_by subject);
 
 /* Set the first three and zero the rest. */

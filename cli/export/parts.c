@@ -12,6 +12,11 @@ struct placed_tree {
     uint32_t *threads, *processes;
 };
 
+/* A function's name, and the first file that had a function of that name. */
+struct first_file {
+    const char *key, *file;
+};
+
 static void add_slice(struct slices *slices, struct slice slice, const struct profile_node *node)
 {
     size_t known = key_set_count(&slices->keys);
@@ -68,6 +73,18 @@ static void add_by_category(struct parts *parts, const struct placed_tree *place
     }
 }
 
+/* Of functions that share a name, all but the first have their file in their part's name. */
+static const char *function_part(struct parts *parts, const struct tree *tree, uint32_t node)
+{
+    const struct profile_site *site = tree_site(tree, node);
+    const char *name = tree_name(tree, site->name), *file = tree_name(tree, site->file);
+    struct first_file *first = allocated(record_set_get(&parts->first_files, &name));
+
+    if (!first->file)
+        first->file = file;
+    return first->file == file ? name : name_printf("%s (%s)", name, file);
+}
+
 static void add_by_function(struct parts *parts, const struct placed_tree *placed)
 {
     const struct tree *tree = placed->tree;
@@ -75,16 +92,16 @@ static void add_by_function(struct parts *parts, const struct placed_tree *place
 
     for (uint32_t i = 0; i < tree->profile->node_count; i++) {
         if (tree->profile->nodes[i].self_ns)
-            add_node(parts, parts->of_functions, placed, i,
-                     tree_name(tree, tree_site(tree, i)->name),
-                     payers[i] == PAYER_NONE ? NAME_NONE
-                                             : tree_name(tree, tree_site(tree, payers[i])->name));
+            add_node(parts, parts->of_functions, placed, i, function_part(parts, tree, i),
+                     payers[i] == PAYER_NONE ? NAME_NONE : function_part(parts, tree, payers[i]));
     }
     free(payers);
 }
 
 void parts_add(struct parts *parts, const struct tree *tree)
 {
+    if (!parts->first_files.size)
+        parts->first_files = RECORD_SET(struct first_file);
     parts->threads.by = VIEW_THREAD;
     parts->processes.by = VIEW_PROCESS;
 
@@ -131,4 +148,5 @@ void parts_free(struct parts *parts)
     view_free(&parts->threads);
     view_free(&parts->processes);
     key_set_free(&parts->programs);
+    record_set_free(&parts->first_files);
 }

@@ -27,6 +27,7 @@ struct parts {
     struct view threads, processes;
     struct slices of_categories[SLICINGS], of_functions[SLICINGS];
     struct key_set programs; /* the processes' names */
+    struct record_set first_files;
     bool has_categories;
 };
 

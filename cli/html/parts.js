@@ -26,9 +26,15 @@ function colourOf(part) {
     return `colour-${rank % COLOUR_COUNT} ${rank < COLOUR_COUNT ? "strong" : "pale"}`;
 }
 
-/** @param {Site} site */
+/**
+ * Of functions that share a name, all but one have their file in their part's name.
+ * @param {Site} site
+ */
 function partOf(site) {
-    return report.by === "category" ? site.category : site.name;
+    if (report.by === "category")
+        return site.category;
+    const withFile = `${site.name} (${site.file || NONE})`;
+    return PART_RANKS.has(withFile) ? withFile : site.name;
 }
 
 /** The bars, the lists and the flame graph all follow this. */

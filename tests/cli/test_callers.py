@@ -51,3 +51,7 @@ class Callers(made_up.TestCase):
         path = self.trace(*(timed(name, 1) for name in names))
         self.assert_refused(["callers", "prase", path], "'prase'", "the nearest are 'parse', ")
         self.assert_refused(["callers", "push_back", path], f"the nearest are '{names[-1]}', ")
+
+    def test_a_namesake_in_another_file_is_a_caller(self):
+        path = self.trace(timed("main", 1, timed("init", 2, timed("init", 4, file="b.c"), file="a.c")))
+        self.assert_self_ms(self.json("callers", "init", path), {"init": 4, "main": 2})

@@ -210,3 +210,12 @@ class OtherTraces(PageTest):
         self.assertEqual(len(texts(".lane")), 40)
         find("#flame-search").send_keys("job_1999", Keys.ENTER)
         self.assertEqual(len(texts(".frame")), 26)
+
+
+class Namesakes(PageTest):
+    def test_functions_of_one_name_in_two_files_stay_apart(self):
+        self.open(self.trace(timed("init", 25, timed("init", 75, file="b.c"), file="a.c")))
+        self.assertEqual(lines("#whole .segment"), [["init (b.c)", "75.0%"], ["init", "25.0%"]])
+        find("#whole .segment").click()
+        self.assertEqual(lines("#payers .entry"), [["init", "75.0 ms", "100.0%"]])
+        self.assertEqual(percent_wide(".frame:not(.faded)"), [75])
