@@ -1,5 +1,4 @@
-/* Users' text, made safe for a terminal and fitted to it. What is returned is the caller's to free.
- */
+/* Users' text, made safe for a terminal and measured for it. */
 #ifndef TTRACE_TEXT_H
 #define TTRACE_TEXT_H
 
@@ -14,18 +13,15 @@ void text_set_locale(void);
 bool text_unicode(void);
 
 /* Any bytes, with an escape such as \n, \x1b or \u202e for each that a terminal would act on or
- * could not show. */
+ * could not show. The caller frees it. */
 char *text_escape(const char *text);
 
 /* The columns that escaped text takes. */
 size_t text_width(const char *text);
 
-/* Escapes a name, and shortens it to at most `width` columns: first by dropping template
- * arguments, innermost first, then outer namespaces, or else its middle. */
-char *text_fit(const char *name, size_t width);
-
-/* The same for a path, which loses its start. */
-char *text_fit_path(const char *path, size_t width);
+/* Skips the escaped text's characters that fit in `width` columns or, with `at_least`, that fill
+ * them. */
+const char *text_skip_columns(const char *text, size_t width, bool at_least);
 
 /* What goes before item `index` of `count` in a sentence: nothing, a comma, or `last`. Static. */
 const char *text_list_separator(size_t index, size_t count, const char *last);

@@ -4,6 +4,7 @@
 #include "cli/base/names.h"
 #include "cli/export/stacks.h"
 #include "cli/output/answer.h"
+#include "cli/output/json.h"
 #include "cli/output/warnings.h"
 
 #include <stdlib.h>

@@ -3,7 +3,10 @@
 #include "cli/base/message.h"
 #include "cli/base/names.h"
 #include "cli/base/text.h"
+#include "cli/output/csv.h"
 #include "cli/output/figure.h"
+#include "cli/output/json.h"
+#include "cli/output/shorten.h"
 #include "cli/output/warnings.h"
 
 #include <math.h>
@@ -41,7 +44,7 @@ const char *answer_cost_sentence(const struct advice *advice)
     bool has_block = false;
 
     for (size_t i = 0; i < named; i++) {
-        char *name = text_fit(advice->scopes[i].name, NAME_COLUMNS);
+        char *name = shorten_name(advice->scopes[i].name, NAME_COLUMNS);
 
         list = name_printf("%s%s%s (%s calls)", list,
                            text_list_separator(i, advice->scope_count, " and "), name,

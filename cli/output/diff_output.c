@@ -2,7 +2,9 @@
 
 #include "cli/base/message.h"
 #include "cli/base/names.h"
+#include "cli/output/csv.h"
 #include "cli/output/figure.h"
+#include "cli/output/json.h"
 #include "cli/output/table.h"
 #include "cli/output/terminal.h"
 #include "cli/output/warnings.h"

@@ -5,6 +5,7 @@
 #include "cli/base/allocate.h"
 #include "cli/base/text.h"
 #include "cli/output/figure.h"
+#include "cli/output/shorten.h"
 #include "cli/output/terminal.h"
 
 #include <libsmartcols/libsmartcols.h>
@@ -62,8 +63,8 @@ static char *cell_text(const struct table *table, size_t line, size_t column, si
 
     if (!cell->text)
         return allocated(strdup(figure_bar(cell->bar, table->full_bar, width).text));
-    return (table->columns[column].kind == COLUMN_PATH ? text_fit_path : text_fit)(cell->text,
-                                                                                   width);
+    return (table->columns[column].kind == COLUMN_PATH ? shorten_path : shorten_name)(cell->text,
+                                                                                      width);
 }
 
 /* What a column takes if it may have `limit` columns; 0 if it is empty. */

@@ -3,6 +3,7 @@
 #include "cli/base/names.h"
 #include "cli/base/text.h"
 #include "cli/output/answer.h"
+#include "cli/output/shorten.h"
 #include "cli/output/terminal.h"
 #include "cli/output/warnings.h"
 
@@ -58,7 +59,7 @@ static int put(int line, int column, attr_t attributes, const char *text)
 /* Takes the whole line. */
 static void put_sentence(int line, attr_t attributes, const char *sentence)
 {
-    char *text = text_fit(sentence, (size_t)COLS);
+    char *text = shorten_name(sentence, (size_t)COLS);
 
     if (move(line, 0) == OK)
         clrtoeol();

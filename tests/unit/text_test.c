@@ -1,5 +1,6 @@
 #include "cli/base/text.h"
 #include "cli/output/figure.h"
+#include "cli/output/shorten.h"
 
 #include <setjmp.h>
 #include <stdarg.h>
@@ -26,20 +27,20 @@ static void template_arguments_go_first(void **state)
     const char *name = "map<string, vector<pair<int, int>>>::find";
 
     (void)state;
-    assert_text(text_fit(name, 41), name);
-    assert_text(text_fit(name, 40), "map<string, vector<pair<…>>>::find");
-    assert_text(text_fit(name, 30), "map<string, vector<…>>::find");
-    assert_text(text_fit(name, 12), "map<…>::find");
-    assert_text(text_fit("Matrix<double>::operator<<", 18), "Matrix…:operator<<");
-    assert_text(text_fit("std::detail::Map<int>::find", 20), "…::Map<…>::find");
-    assert_text(text_fit_path("src/parse/lexer.c", 12), "…/lexer.c");
+    assert_text(shorten_name(name, 41), name);
+    assert_text(shorten_name(name, 40), "map<string, vector<pair<…>>>::find");
+    assert_text(shorten_name(name, 30), "map<string, vector<…>>::find");
+    assert_text(shorten_name(name, 12), "map<…>::find");
+    assert_text(shorten_name("Matrix<double>::operator<<", 18), "Matrix…:operator<<");
+    assert_text(shorten_name("std::detail::Map<int>::find", 20), "…::Map<…>::find");
+    assert_text(shorten_path("src/parse/lexer.c", 12), "…/lexer.c");
 }
 
 static void never_exceeds_the_width(void **state)
 {
     (void)state;
     for (size_t width = 0; width < 20; width++) {
-        char *text = text_fit("解析e\u0301器<読み>::\x01込み", width);
+        char *text = shorten_name("解析e\u0301器<読み>::\x01込み", width);
 
         assert_true(text_width(text) <= width);
         free(text);
