@@ -28,8 +28,6 @@ struct advice {
     double cost_ns, share;       /* of all scopes, and that over the traced time */
     struct costly_scope *scopes; /* those behind it, dearest first; none up to a share of 2% */
     size_t scope_count;
-    const char **filter_lines; /* at the end of a filter, they make those functions sampled */
-    size_t filter_line_count;
 };
 
 struct advice overhead_advise(const struct overhead *overhead, uint64_t traced_ns);

@@ -1,10 +1,12 @@
 /* ttrace init: prints a starter filter for a source tree. */
 #include "cli/base/allocate.h"
 #include "cli/base/message.h"
+#include "cli/base/names.h"
 #include "cli/base/options.h"
 #include "cli/base/source_tree.h"
+#include "cli/base/text.h"
 #include "cli/command.h"
-#include "common/filter_mistakes.h"
+#include "cli/output/filter_word.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -12,46 +14,18 @@
 
 enum { NAME_COLUMNS = 16, CROWDED_FOLDER = 10 };
 
-/* Whether a filter may hold the character at `text`. `size` becomes at least 1. */
-static bool is_writable(const char *text, size_t *size)
-{
-    bool writable = !filter_character_mistake(text, strlen(text), size);
-
-    *size += !*size;
-    return writable;
-}
-
-/* Prints "category NAME", with '_' for what a name could only hold in quotes, or not at all. */
 static void print_category(const char *name, size_t length)
 {
-    int columns = 0;
+    const char *word = filter_word_plain_category(name_printf("%.*s", (int)length, name));
+    size_t columns = text_width(word);
 
-    fputs("category ", stdout);
-    for (size_t at = 0, size; at < length; at += size, columns++) {
-        if (is_writable(name + at, &size) && !strchr(" \t\"'\\*?,;:#()", name[at]))
-            fwrite(name + at, 1, size, stdout);
-        else
-            putchar('_');
-    }
-    printf("%*s", columns < NAME_COLUMNS ? NAME_COLUMNS - columns : 0, "");
+    printf("category %s%*s", word, columns < NAME_COLUMNS ? NAME_COLUMNS - (int)columns : 0, "");
 }
 
 /* Prints a pattern for exactly this folder and name, and then for `glob`. */
 static void print_pattern(const char *folder, const char *name, const char *glob)
 {
-    char *path = allocate_printf("%s%s", folder, name);
-    const char *quote = strpbrk(path, " \t,;'") ? "\"" : "";
-    size_t size;
-
-    printf(" file:%s", quote);
-    for (const char *at = path; *at; at += size) {
-        if (is_writable(at, &size))
-            printf("%s%.*s", strchr("*?[\\\":", *at) ? "\\" : "", (int)size, at);
-        else
-            putchar('*');
-    }
-    printf("%s%s", glob, quote);
-    free(path);
+    printf(" %s", filter_word_file(name_printf("%s%s", folder, name), glob));
 }
 
 static size_t stem_length(const char *name)

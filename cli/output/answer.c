@@ -101,10 +101,10 @@ static void print_csv(const struct answer *answer)
         message_warn("%s", warnings.sentences[i]);
     if (advice->scope_count)
         message_warn("%s", answer_cost_sentence(advice));
-    if (advice->filter_line_count)
+    if (answer->filter.count)
         message_warn(ANSWER_FILTER_SENTENCE);
-    for (size_t i = 0; i < advice->filter_line_count; i++)
-        fprintf(stderr, "  %s\n", advice->filter_lines[i]);
+    for (size_t i = 0; i < answer->filter.count; i++)
+        fprintf(stderr, "  %s\n", answer->filter.lines[i]);
 }
 
 static void json_head(struct json *json, const struct answer *answer)
@@ -144,8 +144,9 @@ static void json_imbalance(struct json *json, const struct imbalance *imbalance)
     json_record(json, "imbalance", &record);
 }
 
-static void json_advice(struct json *json, const struct advice *advice)
+static void json_advice(struct json *json, const struct answer *answer)
 {
+    const struct advice *advice = &answer->advice;
     struct record record = {0};
 
     json_open_object(json, "overhead");
@@ -162,7 +163,7 @@ static void json_advice(struct json *json, const struct advice *advice)
         json_record(json, NULL, &record);
     }
     json_close_array(json);
-    json_texts(json, "filter_lines", advice->filter_lines, advice->filter_line_count);
+    json_texts(json, "filter_lines", answer->filter.lines, answer->filter.count);
     json_close_object(json);
 }
 
@@ -174,7 +175,7 @@ static void print_json(const struct answer *answer)
     if (answer->imbalance.count)
         json_imbalance(json, &answer->imbalance);
     if (answer->advice.scope_count)
-        json_advice(json, &answer->advice);
+        json_advice(json, answer);
     json_open_array(json, "rows");
     for (size_t i = 0; i < answer->list.count; i++) {
         struct record record = row_record(&answer->list.rows[i], answer->by);

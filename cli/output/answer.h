@@ -6,6 +6,7 @@
 #include "cli/analysis/overhead.h"
 #include "cli/analysis/summary.h"
 #include "cli/analysis/view.h"
+#include "cli/output/filter_lines.h"
 #include "cli/output/format.h"
 #include "cli/output/table.h"
 
@@ -18,6 +19,7 @@ struct answer {
     enum view_by subject_kind; /* VIEW_CATEGORY or VIEW_FUNCTION */
     struct imbalance imbalance;
     struct advice advice;
+    struct filter_lines filter; /* that follow the advice */
 };
 
 /* With CSV, what does not fit into rows goes to stderr. */

@@ -157,14 +157,14 @@ static void print_rows(const struct answer *answer, const struct survey *survey,
     table_print(&table);
 }
 
-static void print_advice(const struct advice *advice)
+static void print_advice(const struct answer *answer)
 {
     putchar('\n');
-    terminal_say(STYLE_YELLOW, "%s", answer_cost_sentence(advice));
-    if (advice->filter_line_count)
+    terminal_say(STYLE_YELLOW, "%s", answer_cost_sentence(&answer->advice));
+    if (answer->filter.count)
         terminal_say(STYLE_PLAIN, ANSWER_FILTER_SENTENCE);
-    for (size_t i = 0; i < advice->filter_line_count; i++)
-        printf("  %s\n", advice->filter_lines[i]);
+    for (size_t i = 0; i < answer->filter.count; i++)
+        printf("  %s\n", answer->filter.lines[i]);
 }
 
 static void print_notes(const struct answer *answer, bool has_estimates, bool has_more)
@@ -188,7 +188,7 @@ static void print_notes(const struct answer *answer, bool has_estimates, bool ha
     for (size_t i = 0; i < warnings.count; i++)
         terminal_say(STYLE_YELLOW, "%s", warnings.sentences[i]);
     if (answer->advice.scope_count)
-        print_advice(&answer->advice);
+        print_advice(answer);
 }
 
 void answer_print_table(const struct answer *answer)

@@ -24,10 +24,12 @@ void breakdown_print(const struct breakdown *breakdown, enum format format)
         .advice = overhead_advise(&breakdown->overhead, breakdown->summary.traced_ns),
     };
 
+    answer.filter = filter_lines_of(&answer.advice);
     if (answer.by == VIEW_PROCESS)
         answer.imbalance = imbalance_of(&answer.list);
     answer_print(&answer, format);
     advice_free(&answer.advice);
+    free(answer.filter.lines);
     free(answer.list.rows);
 }
 
