@@ -13,11 +13,9 @@ static bool unicode;
 
 void text_set_locale(void)
 {
-    const char *locale = setlocale(LC_CTYPE, "");
-
+    setlocale(LC_CTYPE, "");
     unicode = strcmp(nl_langinfo(CODESET), "UTF-8") == 0;
-    if (!locale || strcmp(locale, "C") == 0)
-        setlocale(LC_CTYPE, "C.UTF-8");
+    setlocale(LC_CTYPE, "C.UTF-8");
 }
 
 bool text_unicode(void)

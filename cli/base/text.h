@@ -5,8 +5,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-/* Takes the character set from the environment; numbers keep their one form. Where the environment
- * names none, names are still shown in UTF-8. */
+/* Notes whether the environment asks for UTF-8. Names are UTF-8 whatever it asks for. */
 void text_set_locale(void);
 
 /* Whether the environment asked for UTF-8, so that bars and marks may be other than ASCII. */

@@ -7,6 +7,7 @@ import struct
 import subprocess
 import termios
 import unicodedata
+import unittest
 
 import made_up
 import support
@@ -83,3 +84,11 @@ class Table(made_up.TestCase):
         self.assertEqual(re.sub("\x1b\\[[0-9;]*m", "", coloured), self.on_terminal("report", path, NO_COLOR="1"))
         self.assertNotIn("\x1b", self.on_terminal("report", path, TERM="dumb"))
         self.assertNotIn("\x1b", self.ttrace("report", path).stdout)
+
+    @unittest.skipUnless(os.path.exists("/usr/share/i18n/charmaps"), "the locales package is missing")
+    def test_names_are_utf8_in_any_locale(self):
+        self.work.run("localedef", "-f", "ISO-8859-1", "-i", "C", "./latin")
+        path = self.trace(timed("größe 解析", 1))
+        env = {"LOCPATH": self.work.folder, "LC_ALL": "latin"}
+        self.assertIn("\ngröße 解析,", self.ttrace("report", "--format", "csv", path, env=env).stdout)
+        self.assertRegex(self.ttrace("report", path, env=env).stdout, "größe 解析 .*###")

@@ -62,6 +62,16 @@ static void with_no_filter_only_attributes_choose(void **state)
     selection_free(selection);
 }
 
+static void a_missing_filter_gets_advice_if_its_path_is_relative(void **state)
+{
+    struct selection *selection = selection_create(NULL);
+
+    (void)state;
+    assert_non_null(strstr(selection_set_argument(selection, "filter=no/such"), "its full path"));
+    assert_null(strstr(selection_set_argument(selection, "filter=/no/such"), "its full path"));
+    selection_free(selection);
+}
+
 static void refuses_bad_options_and_categories(void **state)
 {
     struct selection *selection = with_filter("include f");
@@ -116,6 +126,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(attributes_beat_the_filter),
         cmocka_unit_test(with_no_filter_only_attributes_choose),
+        cmocka_unit_test(a_missing_filter_gets_advice_if_its_path_is_relative),
         cmocka_unit_test(refuses_bad_options_and_categories),
         cmocka_unit_test(the_site_table_has_the_abi_form),
         cmocka_unit_test(knows_the_special_calls),
