@@ -21,7 +21,8 @@ overlap, so the rows of every view add up to the traced time exactly.
 
 A _TRACE_ is a trace (gzip too), the recording of a process that died or still
 runs, another tool's Chrome trace, or a folder of those. A folder of folders is
-repeated runs.
+repeated runs. One with .o files is a build tree and one run, unless its
+subfolders are named run-_N_.
 
 *-h* or *--help*, alone or after a command, prints help. *--version* prints the
 version.
@@ -56,12 +57,14 @@ category|function, and *--format*.
 Prints what got slower and under which caller, largest growth first. With
 repeated runs on both sides it compares their means, and tells growth from noise
 by Welch's t-test with Holm's correction. It takes *--by* and *--format* as
-*report* does.
+*report* does. It refuses a folder that has a trace beside its runs, unless that
+was merged from them.
 
 *--fail-above* _N_%
 	Exit with status 1 if a row or the whole grew, beyond noise, by more than
 	that share of _BASE_'s traced time. With a single run on a side this goes by
-	size alone. An incomplete trace is refused.
+	size alone. An incomplete trace, an empty recording and a side with no
+	traced time are refused.
 
 ## run
 
@@ -82,14 +85,15 @@ Runs the program, keeps the traces of all its processes, and prints the report.
 *ttrace merge* *-o* _FILE_ _TRACE_...
 
 Writes one Chrome trace with all of the processes, aligned by the wall clock.
-For _FILE_, which *--output* gives too, - is standard output.
+For _FILE_, which *--output* gives too, - is standard output. If _FILE_ is an
+earlier merge, it is replaced and not read; any other trace is refused.
 
 ## export
 
 *ttrace export* *--to* html|pprof|folded *-o* _FILE_ [_OPTION_...] _TRACE_...
 
 Writes a report in one HTML file, a profile for pprof, or folded stacks for
-flame graph tools. _FILE_ is as for *merge*.
+flame graph tools. _FILE_ is as for *merge*, but no trace is ever replaced.
 
 ## top
 
@@ -121,7 +125,8 @@ These apply to *report*, *callers*, *diff*, *export* and *top*.
 	Leave out the self time of that category or function. It may be repeated.
 
 *--under* _NAME_
-	Keep only the time inside that timed scope.
+	Keep only the time inside that timed scope. In *diff*, both sides must
+	have it.
 
 *--categories* _FILTER_
 	Put the recorded functions into that filter's categories.
@@ -163,7 +168,7 @@ The command reads these:
 
 0 is success, 1 a failed gate, and 2 bad usage, bad input or an output that
 could not be written. *run* passes on the program's status, or 128 plus the
-signal that ended it.
+signal that ended it; if that is 0 and a trace cannot be read, the status is 2.
 
 # EXAMPLES
 
