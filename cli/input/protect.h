@@ -4,8 +4,8 @@
 
 #include <stdbool.h>
 
-/* Exits if the file that -o names holds a trace or a recording. An earlier merge is let go if
- * `is_merge`; it returns whether the file is one. */
+/* Exits if the file that -o names holds a trace or a recording. With `is_merge` it may hold an
+ * earlier merge, and the result says whether it does. */
 bool protect_traces(const char *output, bool is_merge);
 
 #endif

@@ -16,11 +16,10 @@ struct source_process {
 
 struct source {
     char *path;
-    const char *folder; /* the argument below which it was found, or NULL */
-    const char
-        *subfolder; /* interned: the name of the one directly in `folder` that holds it, or NULL */
-    bool among_objects; /* `folder` has .o files */
-    bool linked;        /* it, or `folder`, is a symbolic link */
+    const char *folder;    /* the argument below which it was found, or NULL */
+    const char *subfolder; /* of `folder`, that holds it at any depth; interned, or NULL */
+    bool among_objects;    /* `folder` has .o files */
+    bool linked;           /* it, or `folder`, is a symbolic link */
     bool merged;
     bool dropped;
     size_t run;
