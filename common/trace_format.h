@@ -12,6 +12,14 @@
 /* What an event has for its `cat` if it is in no category. */
 #define TRACE_NO_CATEGORY "(none)"
 
+/* How a trace that `ttrace merge` wrote starts, in the place of its first brace. Nothing else tells
+ * the merge of one process from that process's own trace. */
+#define TRACE_MERGED_START "{\"otherData\":{\"writer\":\"ttrace merge\"},\n"
+
+/* Another tool's pid or tid that was text gets a number from here up, above any that a kernel
+ * gives. The text is then its name, unless it has another. */
+enum { TRACE_FIRST_MADE_UP_ID = 1 << 30, TRACE_MADE_UP_IDS = 1 << 24 };
+
 enum trace_type {
     /* 32 bits */
     TRACE_STRING, /* this and the next three are indices */
@@ -60,7 +68,6 @@ const char *trace_rows(const struct profile *profile, enum trace_table_id table,
 
 /* A column's value, or TRACE_NULL where its type has a null. */
 uint64_t trace_column_get(const struct trace_column *column, const void *row);
-void trace_column_set(const struct trace_column *column, void *row, uint64_t value);
 
 /* Where a process stands among the trace's events. */
 struct trace_place {

@@ -2,11 +2,9 @@
 
 #include "cli/analysis/regroup.h"
 #include "cli/base/allocate.h"
+#include "cli/base/message.h"
 #include "cli/base/names.h"
-#include "cli/base/text.h"
-#include "cli/input/input.h"
 
-#include <err.h>
 #include <stdlib.h>
 
 static void add_ignored(void *field, const char *value)
@@ -23,8 +21,17 @@ static void set_under(void *field, const char *value)
     const char **under = field;
 
     if (*under)
-        errx(STATUS_ERROR, "--under may be given only once");
+        message_exit("--under may be given only once");
     *under = name_intern(value);
+}
+
+static void set_since(void *field, const char *value)
+{
+    const char **since = field;
+
+    if (*since)
+        message_exit("--since may be given only once");
+    *since = value;
 }
 
 static void set_categories(void *field, const char *value)
@@ -33,13 +40,12 @@ static void set_categories(void *field, const char *value)
     struct filter_error error;
 
     if (*filter)
-        errx(STATUS_ERROR, "--categories may be given only once");
+        message_exit("--categories may be given only once");
     *filter = filter_load(value, &error);
     if (!*filter)
-        errx(STATUS_ERROR, "%s", error.message);
+        message_exit("%s", error.message);
     if (!filter_has_categories(*filter))
-        errx(STATUS_ERROR, "%s: --categories needs a filter with a 'category' rule",
-             text_escape(value));
+        message_exit("%s: --categories needs a filter with a 'category' rule", value);
 }
 
 static const struct command_option options[] = {
@@ -49,8 +55,8 @@ static const struct command_option options[] = {
      offsetof(struct narrowing, under)},
     {"categories", 0, "FILTER", "regroup the functions by that filter's categories", set_categories,
      offsetof(struct narrowing, categories)},
-    {"since", 0, "TRACE", "keep what came after that earlier trace of the\nsame process",
-     option_set_text, offsetof(struct narrowing, since)},
+    {"since", 0, "TRACE", "keep what came after that earlier trace of the\nsame process", set_since,
+     offsetof(struct narrowing, since)},
     {0},
 };
 
@@ -85,7 +91,7 @@ static void ignore(struct tree *tree, const char *name)
 struct tree narrowing_apply(struct narrowing *narrowing, struct profile *profile)
 {
     if (narrowing->categories)
-        regroup(profile, narrowing->categories);
+        narrowing->categories_matched |= regroup(profile, narrowing->categories);
 
     struct tree tree = tree_of(profile);
     vocabulary_add(&narrowing->vocabulary, &tree);
@@ -109,6 +115,7 @@ static void visit_profile(void *context, struct profile *profile, const struct i
     struct tree tree = narrowing_apply(visit->narrowing, profile);
 
     tree.run = origin->run;
+    tree.is_window = visit->narrowing->since;
     visit->visitor(visit->context, &tree);
     tree_free(&tree);
 }
@@ -116,7 +123,10 @@ static void visit_profile(void *context, struct profile *profile, const struct i
 size_t narrowing_visit(struct narrowing *narrowing, struct operands traces, tree_visitor *visitor,
                        void *context)
 {
-    struct input_request request = {traces.values, traces.count, narrowing->since, false};
+    struct input_request request = {.paths = traces.values,
+                                    .path_count = traces.count,
+                                    .since = narrowing->since,
+                                    .purpose = narrowing->purpose};
 
     return input_visit(&request, visit_profile, &(struct visit){narrowing, visitor, context});
 }
@@ -127,6 +137,9 @@ void narrowing_check(const struct narrowing *narrowing)
         vocabulary_require(&narrowing->vocabulary, "--under", narrowing->under, ROLE_TIMED);
     for (size_t i = 0; i < narrowing->ignored_count; i++)
         vocabulary_require(&narrowing->vocabulary, "--ignore", narrowing->ignored[i], ROLE_ANY);
+    if (narrowing->categories && !narrowing->categories_matched)
+        message_warn("--categories: the filter matches no recorded function; 'ttrace report --by "
+                     "function' lists their names and files");
 }
 
 void narrowing_free(struct narrowing *narrowing)

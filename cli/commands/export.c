@@ -1,14 +1,13 @@
 /* ttrace export: the time of some traces, for a browser or for another tool. */
 #include "cli/analysis/narrowing.h"
+#include "cli/base/message.h"
 #include "cli/base/output_file.h"
-#include "cli/base/text.h"
 #include "cli/command.h"
 #include "cli/export/folded.h"
 #include "cli/export/html.h"
 #include "cli/export/pprof.h"
-
-#include <err.h>
-#include <sys/stat.h>
+#include "cli/input/protect.h"
+#include "cli/output/warnings.h"
 
 enum export_format { EXPORT_HTML, EXPORT_PPROF, EXPORT_FOLDED, EXPORT_FORMATS };
 
@@ -35,21 +34,6 @@ static const struct command_option export_options[] = {
     {0},
 };
 
-/* An export cannot be read back, so it must not take the place of a trace. */
-static void protect_traces(const char *output, struct operands traces)
-{
-    struct stat target, trace;
-
-    if (stat(output, &target) != 0 || !S_ISREG(target.st_mode))
-        return;
-    for (size_t i = 0; i < traces.count; i++) {
-        if (stat(traces.values[i], &trace) == 0 && trace.st_dev == target.st_dev &&
-            trace.st_ino == target.st_ino)
-            errx(STATUS_ERROR, "%s: this is one of the traces; give -o another name",
-                 text_escape(output));
-    }
-}
-
 static void add_tree(void *context, const struct tree *tree)
 {
     struct export_job *job = context;
@@ -72,10 +56,10 @@ static void write_output(const struct export_job *job, FILE *stream)
 
 static void print_warnings(const struct summary *summary)
 {
-    struct warnings warnings = summary_warnings(summary);
+    struct warnings warnings = warnings_of(summary);
 
     for (size_t i = 0; i < warnings.count; i++)
-        text_warn(warnings.sentences[i]);
+        message_warn("%s", warnings.sentences[i]);
 }
 
 static int run_export(int argc, char **argv)
@@ -91,7 +75,7 @@ static int run_export(int argc, char **argv)
         usage_error(&export_command, "name the file to write with -o FILE");
     if (!traces.count)
         usage_error(&export_command, "name at least one TRACE");
-    protect_traces(job.output, traces);
+    protect_traces(job.output, false);
 
     narrowing_visit(&job.narrowing, traces, add_tree, &job);
     narrowing_check(&job.narrowing);

@@ -2,15 +2,14 @@
 #include "cli/analysis/narrowing.h"
 #include "cli/base/allocate.h"
 #include "cli/base/child.h"
+#include "cli/base/message.h"
 #include "cli/base/names.h"
-#include "cli/base/text.h"
+#include "cli/base/walk.h"
 #include "cli/input/input_file.h"
 #include "cli/output/breakdown.h"
 
 #include <bsd/stdlib.h>
-#include <err.h>
 #include <errno.h>
-#include <fts.h>
 #include <limits.h>
 #include <stdio.h>
 #include <string.h>
@@ -28,8 +27,7 @@ static void set_repeat(void *field, const char *value)
 {
     *(int *)field = (int)strtonum(value, 1, MOST_RUNS, NULL);
     if (!*(int *)field)
-        errx(STATUS_ERROR, "--repeat takes a whole number from 1 to %d, not '%s'", MOST_RUNS,
-             text_escape(value));
+        message_exit("--repeat takes a whole number from 1 to %d, not '%s'", MOST_RUNS, value);
 }
 
 static const struct command_option options[] = {
@@ -44,35 +42,18 @@ static const struct command_option options[] = {
     {0},
 };
 
-/* A damaged one counts, since a report would not pass over it either. */
-static bool is_trace(const char *path)
-{
-    struct profile profile = {0};
-    struct input_error error;
-    struct stat file;
-
-    if (stat(path, &file) != 0 || !S_ISREG(file.st_mode))
-        return false;
-
-    bool read = input_file_identify(path, &profile, &error);
-
-    profile_free(&profile);
-    return read || error.fault == INPUT_UNUSABLE;
-}
-
 /* The path of a trace anywhere below the folder, interned, or NULL. A hidden file may be one that
  * a killed process never finished writing. */
 static const char *find_trace(const char *folder)
 {
-    char *roots[] = {(char *)folder, NULL};
-    FTS *walk = allocated(fts_open(roots, FTS_PHYSICAL | FTS_COMFOLLOW | FTS_NOCHDIR, NULL));
+    struct walk walk = walk_start(folder);
     const char *found = NULL;
 
-    for (FTSENT *entry; !found && (entry = fts_read(walk));) {
-        if (entry->fts_name[0] != '.' && is_trace(entry->fts_path))
-            found = name_intern(entry->fts_path);
+    while (!found && walk_next(&walk)) {
+        if (walk.name[0] != '.' && input_file_is_trace(walk.path))
+            found = name_intern(walk.path);
     }
-    fts_close(walk);
+    walk_end(&walk);
     return found;
 }
 
@@ -84,12 +65,12 @@ static void make_folder(const char *folder)
     for (char *slash = path; (slash = strchr(slash + 1, '/')); *slash = '/') {
         *slash = '\0';
         if (mkdir(path, 0777) != 0 && errno != EEXIST)
-            err(STATUS_ERROR, "%s: cannot make the folder", text_escape(path));
+            message_exit("%s: cannot make the folder: %m", path);
     }
     if (!*folder)
-        errx(STATUS_ERROR, "the name of the folder for the traces is empty");
+        message_exit("the name of the folder for the traces is empty");
     if (access(path, W_OK) != 0)
-        err(STATUS_ERROR, "%s: cannot write traces there", text_escape(folder));
+        message_exit("%s: cannot write traces there: %m", folder);
     free(path);
 }
 
@@ -99,7 +80,7 @@ static const char *make_temporary_folder(void)
     char *path = allocate_printf("%s/ttrace-XXXXXX", parent && *parent ? parent : P_tmpdir);
 
     if (!mkdtemp(path))
-        err(STATUS_ERROR, "%s: cannot make the folder", text_escape(path));
+        message_exit("%s: cannot make the folder: %m", path);
 
     const char *folder = name_intern(path);
     free(path);
@@ -114,9 +95,8 @@ static const char *prepare_folder(const char *folder)
 
     const char *earlier = find_trace(folder);
     if (earlier)
-        errx(STATUS_ERROR,
-             "%s holds earlier traces, such as %s; remove them, or choose another folder",
-             text_escape(folder), text_escape(earlier));
+        message_exit("%s holds earlier traces, such as %s; remove them, or choose another folder",
+                     folder, earlier);
     return folder;
 }
 
@@ -126,7 +106,7 @@ static void set_output(const char *folder)
     char path[PATH_MAX], pattern[2 * PATH_MAX], *end = pattern;
 
     if (!realpath(folder, path))
-        err(STATUS_ERROR, "%s", text_escape(folder));
+        message_exit("%s: %m", folder);
     for (const char *at = path; *at; at++) {
         if (*at == '%')
             *end++ = '%';
@@ -157,19 +137,31 @@ static struct child_end run_repeatedly(const char *folder, int repeat, char **pr
         rmdir(run_folder); /* if it is empty */
         if (end.status || end.interrupted) {
             if (end.started && run < repeat)
-                warnx("stopped after run %d of %d, which ended with status %d", run, repeat,
-                      end.status);
+                message_warn("stopped after run %d of %d, which ended with status %d", run, repeat,
+                             end.status);
             break;
         }
     }
     return end;
 }
 
-static void report_on(const char *folder)
+static void name_folder(int status, void *folder)
+{
+    (void)status;
+    fflush(stdout);
+    message_warn("the traces are in %s", (const char *)folder);
+}
+
+/* A trace that cannot be read ends the command, which must hide neither the folder nor a failure of
+ * the program. */
+static void report_on(const char *folder, int status)
 {
     struct narrowing narrowing = {0};
     struct breakdown breakdown = {0};
 
+    on_exit(name_folder, (void *)folder);
+    if (status)
+        message_error_status = status;
     narrowing_visit(&narrowing, (struct operands){(char *[]){(char *)folder, NULL}, 1},
                     breakdown_add, &breakdown);
     breakdown_print(&breakdown, FORMAT_TABLE);
@@ -191,16 +183,13 @@ static int run(int argc, char **argv)
                                            : run_into(folder, program.values);
 
     if (find_trace(folder)) {
-        report_on(folder);
-        fflush(stdout);
-        if (!settings.folder)
-            text_warn(name_printf("the traces are in %s", folder));
+        report_on(folder, end.status);
         return end.status;
     }
     if (end.started)
-        text_warn(name_printf("%s left no trace; was it built with -fplugin=ttrace.so and a filter "
-                              "or annotations, and is TTRACE_MODE not 'off'?",
-                              program.values[0]));
+        message_warn("%s left no trace; was it built with -fplugin=ttrace.so and a filter "
+                     "or annotations, and is TTRACE_MODE not 'off'?",
+                     program.values[0]);
     if (!settings.folder)
         rmdir(folder);
     return end.status;

@@ -1,15 +1,15 @@
 #include "cli/input/input.h"
 
+#include "cli/base/message.h"
 #include "cli/input/input_file.h"
-#include "cli/input/messages.h"
 #include "cli/input/profile_check.h"
 #include "cli/input/profile_copy.h"
 #include "cli/input/read_ahead.h"
 #include "cli/input/repeats.h"
+#include "cli/input/runs.h"
 #include "cli/input/since.h"
 #include "common/recording_reader.h"
 
-#include <fnmatch.h>
 #include <string.h>
 
 static struct profile read_source(struct read_ahead *ahead, struct source *source)
@@ -19,13 +19,13 @@ static struct profile read_source(struct read_ahead *ahead, struct source *sourc
 
     if (read_ahead_next(ahead, &profile, &error))
         return profile;
-    if (error.fault == INPUT_MISSING && !fnmatch("*" RECORDING_SUFFIX, source->path, 0)) {
+    if (error.fault == INPUT_MISSING && input_file_names_recording(source->path)) {
         /* Its process has ended since the file was listed, and has left the trace in its place. */
         source->path[strlen(source->path) - strlen(RECORDING_SUFFIX)] = '\0';
         if (input_file_read(source->path, ahead->with_events, &profile, &error))
             return profile;
     }
-    input_exit("%s: %s", source->path, error.cause);
+    message_exit("%s: %s", source->path, error.cause);
 }
 
 static void drop_uncounted(struct profile *profile, const struct source *source)
@@ -33,7 +33,7 @@ static void drop_uncounted(struct profile *profile, const struct source *source)
     if (source_counted(source) == source->process_count)
         return;
     if (profile->process_count != source->process_count)
-        input_exit("%s: it changed while it was being read", source->path);
+        message_exit("%s: it changed while it was being read", source->path);
 
     struct profile counted = {0};
     profile_copy(&counted, profile, source->counted);
@@ -44,10 +44,11 @@ static void drop_uncounted(struct profile *profile, const struct source *source)
 size_t input_visit(const struct input_request *request, input_visitor *visitor, void *context)
 {
     struct since since = request->since ? since_read(request->since) : (struct since){0};
-    struct sources sources = sources_list(request->paths, request->path_count);
+    struct sources sources = sources_list(request);
     struct read_ahead ahead = {.sources = &sources, .with_events = request->with_events};
     int64_t bound = 0;
 
+    runs_assign(&sources, request->purpose);
     repeats_resolve(&sources);
     for (size_t index = 0; index < sources.count; index++) {
         struct source *source = &sources.items[index];
@@ -55,7 +56,7 @@ size_t input_visit(const struct input_request *request, input_visitor *visitor, 
         struct profile profile = read_source(&ahead, source);
         drop_uncounted(&profile, source);
         if (!profile_check_sums(&profile, &bound))
-            input_exit("%s: with this trace the times add up to over 292 years", source->path);
+            message_exit("%s: with this trace the times add up to over 292 years", source->path);
         if (request->since)
             since_apply(&since, &profile, source->path);
         visitor(context, &profile, &(struct input_origin){source->path, source->run});
@@ -63,7 +64,8 @@ size_t input_visit(const struct input_request *request, input_visitor *visitor, 
     }
     progress_hide();
     if (request->since)
-        since_finish(&since);
+        since_check(&since);
+    since_free(&since);
 
     size_t run_count = sources.run_count;
     sources_free(&sources);

@@ -1,12 +1,15 @@
 #include "cli/input/input_file.h"
 
 #include "cli/base/allocate.h"
+#include "cli/base/walk.h"
 #include "cli/input/recording_file.h"
 #include "cli/input/trace_reader.h"
 #include "common/recording_reader.h"
+#include "common/trace_format.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -53,4 +56,43 @@ bool input_file_read(const char *path, bool with_events, struct profile *profile
 bool input_file_identify(const char *path, struct profile *profile, struct input_error *error)
 {
     return read_file(path, READ_IDENTITY, profile, error);
+}
+
+bool input_file_is_trace(const char *path)
+{
+    struct profile profile = {0};
+    struct input_error error;
+
+    if (!is_regular_file(path))
+        return false;
+
+    bool read = input_file_identify(path, &profile, &error);
+    profile_free(&profile);
+    return read || error.fault == INPUT_UNUSABLE;
+}
+
+static bool has_merged_start(const char *path)
+{
+    char start[sizeof TRACE_MERGED_START - 1];
+    int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+
+    if (descriptor < 0)
+        return false;
+
+    bool is_whole = read(descriptor, start, sizeof start) == sizeof start;
+    close(descriptor);
+    return is_whole && !memcmp(start, TRACE_MERGED_START, sizeof start);
+}
+
+/* The processes tell too, where the file has been gzipped or saved anew. */
+bool input_file_is_merged(const char *path, const struct profile *identity)
+{
+    if (identity->process_count != 1)
+        return identity->process_count > 1;
+    return !identity->processes[0].id || has_merged_start(path);
+}
+
+bool input_file_names_recording(const char *path)
+{
+    return fnmatch("*" RECORDING_SUFFIX, path, 0) == 0;
 }

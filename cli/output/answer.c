@@ -1,8 +1,13 @@
 #include "cli/output/answer.h"
 
+#include "cli/base/message.h"
 #include "cli/base/names.h"
 #include "cli/base/text.h"
+#include "cli/output/csv.h"
 #include "cli/output/figure.h"
+#include "cli/output/json.h"
+#include "cli/output/shorten.h"
+#include "cli/output/warnings.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -39,7 +44,7 @@ const char *answer_cost_sentence(const struct advice *advice)
     bool has_block = false;
 
     for (size_t i = 0; i < named; i++) {
-        char *name = text_fit(advice->scopes[i].name, NAME_COLUMNS);
+        char *name = shorten_name(advice->scopes[i].name, NAME_COLUMNS);
 
         list = name_printf("%s%s%s (%s calls)", list,
                            text_list_separator(i, advice->scope_count, " and "), name,
@@ -82,7 +87,7 @@ static struct record row_record(const struct row *row, enum view_by by)
 static void print_csv(const struct answer *answer)
 {
     struct record keys = row_record(&(struct row){0}, answer->by);
-    struct warnings warnings = summary_warnings(answer->summary);
+    struct warnings warnings = warnings_of(answer->summary);
     const struct advice *advice = &answer->advice;
 
     csv_print_keys(&keys);
@@ -93,13 +98,13 @@ static void print_csv(const struct answer *answer)
     }
 
     for (size_t i = 0; i < warnings.count; i++)
-        text_warn(warnings.sentences[i]);
+        message_warn("%s", warnings.sentences[i]);
     if (advice->scope_count)
-        text_warn(answer_cost_sentence(advice));
-    if (advice->filter_line_count)
-        text_warn(ANSWER_FILTER_SENTENCE);
-    for (size_t i = 0; i < advice->filter_line_count; i++)
-        fprintf(stderr, "  %s\n", advice->filter_lines[i]);
+        message_warn("%s", answer_cost_sentence(advice));
+    if (answer->filter.count)
+        message_warn(ANSWER_FILTER_SENTENCE);
+    for (size_t i = 0; i < answer->filter.count; i++)
+        fprintf(stderr, "  %s\n", answer->filter.lines[i]);
 }
 
 static void json_head(struct json *json, const struct answer *answer)
@@ -124,7 +129,7 @@ static void json_head(struct json *json, const struct answer *answer)
     json_fields(json, &head);
 
     for (enum profile_loss loss = 0; loss < PROFILE_LOSS_KINDS; loss++)
-        record_count(&lost, summary_loss_name(loss), summary->lost[loss]);
+        record_count(&lost, warnings_loss_name(loss), summary->lost[loss]);
     json_record(json, "lost", &lost);
 }
 
@@ -139,8 +144,9 @@ static void json_imbalance(struct json *json, const struct imbalance *imbalance)
     json_record(json, "imbalance", &record);
 }
 
-static void json_advice(struct json *json, const struct advice *advice)
+static void json_advice(struct json *json, const struct answer *answer)
 {
+    const struct advice *advice = &answer->advice;
     struct record record = {0};
 
     json_open_object(json, "overhead");
@@ -157,7 +163,7 @@ static void json_advice(struct json *json, const struct advice *advice)
         json_record(json, NULL, &record);
     }
     json_close_array(json);
-    json_texts(json, "filter_lines", advice->filter_lines, advice->filter_line_count);
+    json_texts(json, "filter_lines", answer->filter.lines, answer->filter.count);
     json_close_object(json);
 }
 
@@ -169,7 +175,7 @@ static void print_json(const struct answer *answer)
     if (answer->imbalance.count)
         json_imbalance(json, &answer->imbalance);
     if (answer->advice.scope_count)
-        json_advice(json, &answer->advice);
+        json_advice(json, answer);
     json_open_array(json, "rows");
     for (size_t i = 0; i < answer->list.count; i++) {
         struct record record = row_record(&answer->list.rows[i], answer->by);

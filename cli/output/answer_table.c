@@ -6,6 +6,7 @@
 #include "cli/output/figure.h"
 #include "cli/output/table.h"
 #include "cli/output/terminal.h"
+#include "cli/output/warnings.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -156,19 +157,19 @@ static void print_rows(const struct answer *answer, const struct survey *survey,
     table_print(&table);
 }
 
-static void print_advice(const struct advice *advice)
+static void print_advice(const struct answer *answer)
 {
     putchar('\n');
-    terminal_say(STYLE_YELLOW, "%s", answer_cost_sentence(advice));
-    if (advice->filter_line_count)
+    terminal_say(STYLE_YELLOW, "%s", answer_cost_sentence(&answer->advice));
+    if (answer->filter.count)
         terminal_say(STYLE_PLAIN, ANSWER_FILTER_SENTENCE);
-    for (size_t i = 0; i < advice->filter_line_count; i++)
-        printf("  %s\n", advice->filter_lines[i]);
+    for (size_t i = 0; i < answer->filter.count; i++)
+        printf("  %s\n", answer->filter.lines[i]);
 }
 
 static void print_notes(const struct answer *answer, bool has_estimates, bool has_more)
 {
-    struct warnings warnings = summary_warnings(answer->summary);
+    struct warnings warnings = warnings_of(answer->summary);
     bool is_empty = !answer->summary->traced_ns && !answer->summary->left_out_ns;
 
     if (has_estimates || has_more || is_empty || answer->imbalance.count || warnings.count)
@@ -177,7 +178,9 @@ static void print_notes(const struct answer *answer, bool has_estimates, bool ha
         terminal_say(STYLE_DIM, "~ estimated from samples");
     if (has_more)
         terminal_say(STYLE_DIM, "To see every row, pipe this into a pager.");
-    if (is_empty)
+    if (is_empty && answer->summary->is_window)
+        terminal_say(STYLE_PLAIN, "No traced code ran in this window of time.");
+    else if (is_empty)
         terminal_say(STYLE_PLAIN, "No traced code ran: only functions that are annotated, or that "
                                   "a filter chose, are traced.");
     if (answer->imbalance.count)
@@ -185,7 +188,7 @@ static void print_notes(const struct answer *answer, bool has_estimates, bool ha
     for (size_t i = 0; i < warnings.count; i++)
         terminal_say(STYLE_YELLOW, "%s", warnings.sentences[i]);
     if (answer->advice.scope_count)
-        print_advice(&answer->advice);
+        print_advice(answer);
 }
 
 void answer_print_table(const struct answer *answer)

@@ -1,10 +1,13 @@
 #include "cli/output/diff_output.h"
 
+#include "cli/base/message.h"
 #include "cli/base/names.h"
-#include "cli/base/text.h"
+#include "cli/output/csv.h"
 #include "cli/output/figure.h"
+#include "cli/output/json.h"
 #include "cli/output/table.h"
 #include "cli/output/terminal.h"
+#include "cli/output/warnings.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -70,14 +73,14 @@ static void say(enum format format, const char *style, const char *sentence)
     if (format == FORMAT_TABLE)
         terminal_say(style, "%s", sentence);
     else
-        text_warn(sentence);
+        message_warn("%s", sentence);
 }
 
 static void print_notes(const struct comparison *comparison, const struct summary summaries[SIDES],
                         const struct gate *gate, enum format format)
 {
     for (enum side side = 0; side < SIDES; side++) {
-        struct warnings warnings = summary_warnings(&summaries[side]);
+        struct warnings warnings = warnings_of(&summaries[side]);
 
         for (size_t i = 0; i < warnings.count; i++)
             say(format, STYLE_YELLOW,

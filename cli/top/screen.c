@@ -3,7 +3,9 @@
 #include "cli/base/names.h"
 #include "cli/base/text.h"
 #include "cli/output/answer.h"
+#include "cli/output/shorten.h"
 #include "cli/output/terminal.h"
+#include "cli/output/warnings.h"
 
 #include <ctype.h>
 #include <curses.h>
@@ -57,7 +59,7 @@ static int put(int line, int column, attr_t attributes, const char *text)
 /* Takes the whole line. */
 static void put_sentence(int line, attr_t attributes, const char *sentence)
 {
-    char *text = text_fit(sentence, (size_t)COLS);
+    char *text = shorten_name(sentence, (size_t)COLS);
 
     if (move(line, 0) == OK)
         clrtoeol();
@@ -84,7 +86,7 @@ static void draw_head(const struct screen *screen, const struct summary *summary
 /* Draws them above the keys, and returns how many lines they took. */
 static int draw_notes(const struct answer *answer)
 {
-    struct warnings warnings = summary_warnings(answer->summary);
+    struct warnings warnings = warnings_of(answer->summary);
     int count = 0;
 
     for (size_t i = 0; i < answer->list.count && !count; i++) {

@@ -23,6 +23,20 @@ class Narrowing(made_up.TestCase):
         self.assertEqual(column(answer, "total_ns"), {"hash": None, "handle": 32 * MS, "worker": 33 * MS})
         self.assertEqual((answer["left_out_ns"], answer["thread_ns"]), (912 * MS, 950 * MS))
 
+    def test_a_process_that_only_waited_keeps_its_row(self):
+        self.trace(timed("work", 9), timed("wait", 1), pid=1, path="job/1.json")
+        self.trace(timed("wait", 10), pid=2, path="job/2.json")
+        self.trace(pid=3, path="job/launcher.json")
+        answer = self.json("report", "--by", "process", "--ignore", "wait", "job")
+        self.assert_self_ms(answer, {"app (1)": 9, "app (2)": 0})
+        self.assertEqual(answer["imbalance"]["ratio"], 2)
+
+    def test_a_rank_with_no_traced_time_keeps_its_row(self):
+        self.trace(timed("work", 9), pid=1, rank=0, path="job/1.json")
+        self.trace(pid=2, rank=1, path="job/2.json")
+        self.assertEqual(self.json("report", "--by", "process", "job")["imbalance"]["ratio"], 2)
+        self.assertEqual(self.json("diff", "--by", "process", "job", "job")["rows"][0]["name"], "app (rank 0)")
+
     def test_under(self):
         answer = self.report("--under", "handle")
         self.assert_self_ms(answer, {"hash": 20, "handle": 10, "log": 4, "worker": 2})
@@ -66,3 +80,18 @@ class Narrowing(made_up.TestCase):
         self.work.write("none.filter", "include f\n")
         for name, phrase in (("bad", ":2: unknown rule"), ("none", "'category' rule"), ("missing", "No such file")):
             self.assert_refused(["report", "--categories", f"{name}.filter", path], f"{name}.filter", phrase)
+
+    def test_a_missing_filter_is_named_safely_and_with_no_advice_on_builds(self):
+        result = self.ttrace("report", "--categories", "gone\x1b", self.trace(SERVER), status=2)
+        self.assertEqual(result.stderr, "ttrace: gone\\x1b: cannot read the filter: No such file or directory\n")
+
+    def test_a_filter_that_matches_nothing_gets_a_warning(self):
+        paths = self.trace(SERVER), self.trace(timed("f", 1), path="other.json")
+        for pattern, warns in (("lgo", True), ("log", False)):
+            rules = self.work.write("new.filter", f"category output {pattern}")
+            result = self.ttrace("report", "--categories", rules, *paths)
+            self.assertEqual("matches no recorded function" in result.stderr, warns)
+
+    def test_a_second_since_is_refused(self):
+        path = self.trace(SERVER)
+        self.assert_refused(["report", "--since", path, "--since", path, path], "--since may be given only once")

@@ -70,6 +70,23 @@ class Plain(subject.TestCase):
         self.start("second", "other.json")
         top.table_of("first", "second")
 
+    def test_a_folder_is_searched_to_any_depth_and_from_run_to_run(self):
+        for run in ("run-1", "run-2"):
+            (self.work.folder / "runs" / run).mkdir(parents=True)
+        process = self.start("first", "runs/run-1/trace.json")
+        top = self.top(".")
+        top.table_of("first")
+        process.finish()
+        self.start("second", "runs/run-2/trace.json")
+        top.table_of("second")
+
+    def test_a_process_that_runs_is_not_said_to_have_ended(self):
+        self.start("first")
+        os.symlink("trace.json.recording", self.work.folder / "latest")
+        shown = self.ttrace("top", "latest").stdout
+        self.assertIn("still running", shown)
+        self.assertNotIn("has ended", shown)
+
     def test_it_follows_an_exec_and_outlasts_the_main_thread(self):
         process = self.start("first")
         process.order("exec", "second")
@@ -104,6 +121,7 @@ class Plain(subject.TestCase):
         shutil.copy(self.work.folder / "trace.json.recording", self.work.folder / "earlier")
         process.order("third")
         self.top("--since", "earlier", process.pid).table_of("second", "third")
+        self.top("--since", "trace.json", process.pid).table_of("third")
         self.assert_refused(["top", "--since", self.trace(path="other.json"), process.pid], "another process")
 
     def test_a_process_that_had_already_ended_gets_its_whole_run(self):

@@ -1,4 +1,4 @@
-#include "cli/input/messages.h"
+#include "cli/base/message.h"
 
 #include "cli/base/allocate.h"
 #include "cli/base/text.h"
@@ -10,6 +10,8 @@
 #include <unistd.h>
 
 enum { PROGRESS_STEPS = 200 };
+
+int message_error_status = STATUS_ERROR;
 
 static int shown_width;
 
@@ -35,7 +37,7 @@ __attribute__((format(printf, 1, 0))) static void say(const char *format, va_lis
     free(message);
 }
 
-void input_warn(const char *format, ...)
+void message_warn(const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
@@ -43,11 +45,11 @@ void input_warn(const char *format, ...)
     va_end(arguments);
 }
 
-void input_exit(const char *format, ...)
+void message_exit(const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
     say(format, arguments);
     va_end(arguments);
-    exit(STATUS_ERROR);
+    exit(message_error_status);
 }
