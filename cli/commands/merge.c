@@ -58,11 +58,11 @@ static int run_merge(int argc, char **argv)
     if (!traces.count)
         usage_error(&merge_command, "no TRACE was given");
 
+    protect_traces(output, true);
+
     struct profile merged = {0};
-    struct input_request request = {.paths = traces.values,
-                                    .path_count = traces.count,
-                                    .with_events = true,
-                                    .output = protect_traces(output, true) ? output : NULL};
+    struct input_request request = {
+        .paths = traces.values, .path_count = traces.count, .with_events = true};
     input_visit(&request, add_trace, &merged);
     write_merged(&merged, output);
     profile_free(&merged);

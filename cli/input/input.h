@@ -18,7 +18,6 @@ struct input_request {
     const char *since; /* a TRACE to subtract, or NULL */
     bool with_events;  /* the timeline too; without it, profiles have no events */
     enum input_purpose purpose;
-    const char *output; /* a file that is about to be replaced, and so is left out; or NULL */
 };
 
 struct input_origin {

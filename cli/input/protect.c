@@ -16,13 +16,12 @@ static bool is_merged(const char *path)
     return merged;
 }
 
-bool protect_traces(const char *output, bool is_merge)
+void protect_traces(const char *output, bool is_merge)
 {
     if (!strcmp(output, "-") || !input_file_is_trace(output))
-        return false;
+        return;
     if (!is_merge || !is_merged(output))
         message_exit(
             "%s: this is a trace, and would be lost; give -o another name, or remove the file",
             output);
-    return true;
 }

@@ -5,7 +5,7 @@
 #include <stdbool.h>
 
 /* Exits if the file that -o names holds a trace or a recording. With `is_merge` it may hold an
- * earlier merge, and the result says whether it does. */
-bool protect_traces(const char *output, bool is_merge);
+ * earlier merge. */
+void protect_traces(const char *output, bool is_merge);
 
 #endif

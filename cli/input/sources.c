@@ -151,20 +151,6 @@ static const char *real_path(const char *path)
     return name_intern(realpath(path, real) ? real : path);
 }
 
-static void drop_output(struct sources *sources, const char *output)
-{
-    const char *real = real_path(output);
-
-    for (struct source *source = sources->items; source < sources->items + sources->count;
-         source++) {
-        source->dropped = real_path(source->path) == real;
-        if (source->dropped)
-            message_warn("skipped %s: it is the output, and what it holds now is not kept",
-                         source->path);
-    }
-    sources_prune(sources);
-}
-
 struct real_file {
     const char *key; /* its real path */
     const struct source *first;
@@ -245,8 +231,6 @@ struct sources sources_list(const struct input_request *request)
 
     for (size_t index = 0; index < request->path_count; index++)
         add_argument(&sources, request->paths[index], request->purpose);
-    if (request->output)
-        drop_output(&sources, request->output);
     if (!sources.count)
         message_exit("there is no trace to read");
     drop_links(&sources);

@@ -86,7 +86,8 @@ Runs the program, keeps the traces of all its processes, and prints the report.
 
 Writes one Chrome trace with all of the processes, aligned by the wall clock.
 For _FILE_, which *--output* gives too, - is standard output. If _FILE_ is an
-earlier merge, it is replaced and not read; any other trace is refused.
+earlier merge, it is replaced, and may be an input too; any other trace is
+refused.
 
 ## export
 

@@ -65,13 +65,16 @@ class Merge(made_up.TestCase):
                 self.assert_refused(["merge", "-o", name, *traces], f"{name}: this is a trace")
             self.assertEqual((self.work.folder / name).read_bytes(), before)
 
-    def test_an_earlier_merge_is_replaced_and_not_read(self):
-        for count in (1, 1, 2, 2):
-            paths = [self.trace(timed("f", 1), path=f"out/{number}.json") for number in range(count)]
-            for traces in (paths, ["out"], ["out/all.json", *paths]):
-                self.ttrace("merge", "-o", "out/all.json", *traces)
-                self.assertEqual(self.json("report", "out/all.json")["processes"], count)
-        self.assert_refused(["merge", "-o", "out/all.json", "out/all.json"], "it is the output", "no trace")
+    def test_a_merge_into_its_own_folder_can_be_run_again(self):
+        whole = self.json("report", "--by", "process", "job")
+        for _ in range(3):
+            self.ttrace("merge", "-o", "job/all.json", "job")
+            self.assertEqual(self.json("report", "--by", "process", "job/all.json"), whole)
+
+    def test_an_earlier_merge_is_kept_only_if_it_is_an_input(self):
+        for traces, count in (["job/a.json"], 1), (["all.json", "job/b.json"], 2), (["job/c.json"], 1):
+            self.ttrace("merge", "-o", "all.json", *traces)
+            self.assertEqual(self.json("report", "all.json")["processes"], count)
 
     def test_a_failure_leaves_the_earlier_file(self):
         def limit_size():
