@@ -3,6 +3,7 @@
 import os
 import shutil
 import subprocess
+import tempfile
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -57,14 +58,21 @@ def output_of(command: Command, cwd: Path | None = None, text: str = "") -> str:
     return result.stdout
 
 
-def usage_of(process: subprocess.Popen[bytes]) -> tuple[float, int]:
-    """Waits for it. Returns its and its children's CPU seconds, and its peak resident bytes."""
+def start(command: Command, cwd: Path | None = None) -> subprocess.Popen[bytes]:
+    return subprocess.Popen(command, cwd=cwd, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+
+
+def cpu_seconds(process: subprocess.Popen[bytes]) -> float:
+    """Waits for it. Its children's time is included."""
     _, status, usage = os.wait4(process.pid, 0)
     process.returncode = os.waitstatus_to_exitcode(status)
     if process.returncode:
         raise SystemExit(f"bench: {process.args!r} failed")
-    return usage.ru_utime + usage.ru_stime, usage.ru_maxrss * 1024
+    return usage.ru_utime + usage.ru_stime
 
 
-def measure(command: Command, cwd: Path | None = None) -> tuple[float, int]:
-    return usage_of(subprocess.Popen(command, cwd=cwd, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL))
+def peak_bytes(command: Command) -> int:
+    """By GNU time: the peak of a direct child would start at this process's own size."""
+    with tempfile.NamedTemporaryFile("r") as result:
+        output_of(["/usr/bin/time", "--format=%M", "--output", result.name, *command])
+        return int(result.read()) * 1024

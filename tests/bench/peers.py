@@ -9,7 +9,7 @@ from collections import Counter
 from pathlib import Path
 
 import workloads
-from common import COMPILERS, PROGRAMS, Bench, Command, measure, output_of
+from common import COMPILERS, PROGRAMS, Bench, Command, cpu_seconds, output_of, start
 from reference import REFERENCE_FLAGS, REST, Categories, Shares, as_shares, mean, perf_shares, points_misplaced
 from workloads import Workload, build
 
@@ -88,8 +88,8 @@ def on_duktape(bench: Bench) -> dict[str, str]:
         plain = build(bench, workload, compiler, "reference", REFERENCE_FLAGS).program
         program = build(bench, workload, compiler, name, [*REFERENCE_FLAGS, *flags]).program
         folder = bench.empty_folder("peer")
-        plain_seconds = min(measure([plain, *workload.arguments])[0] for _ in range(5))
-        seconds, _ = measure(under(folder, [program, *workload.arguments]), cwd=folder)
+        plain_seconds = min(cpu_seconds(start([plain, *workload.arguments])) for _ in range(5))
+        seconds = cpu_seconds(start(under(folder, [program, *workload.arguments]), cwd=folder))
         truth = mean([perf_shares(categories, [plain, *workload.arguments]) for _ in range(10)])
         found = by_category(categories, program, self_times(folder, program))
         slow.append(f"{name} {seconds / plain_seconds:.0f}")

@@ -2,13 +2,12 @@
 
 import json
 import statistics
-import subprocess
 import time
 from collections.abc import Iterator
 from pathlib import Path
 
 import peers
-from common import COMPILERS, PROGRAMS, Bench, Command, Compiler, Row, measure, output_of, usage_of
+from common import COMPILERS, PROGRAMS, Bench, Command, Compiler, Row, cpu_seconds, output_of, peak_bytes, start
 from slow_down import scheduled_seconds
 
 MILLION = 1_000_000
@@ -28,9 +27,9 @@ def tracing(bench: Bench, *settings: str) -> list[str]:
 
 
 def wall_seconds(command: Command) -> float:
-    start = time.perf_counter()
-    measure(command)
-    return time.perf_counter() - start
+    began = time.perf_counter()
+    cpu_seconds(start(command))
+    return time.perf_counter() - began
 
 
 def call_rows(bench: Bench) -> Iterator[Row]:
@@ -60,13 +59,13 @@ def start_up_row(bench: Bench, plain: Path, traced: Path) -> Row:
 
 
 def sampler_row(bench: Bench, traced: Path) -> Row:
-    process = subprocess.Popen([*tracing(bench), traced, "spin", "71"])
+    process = start([*tracing(bench), traced, "spin", "71"])
     time.sleep(60)
     sampler = next(task for task in Path(f"/proc/{process.pid}/task").iterdir() if int(task.name) != process.pid)
     before = scheduled_seconds(sampler)
     time.sleep(10)
     share = (scheduled_seconds(sampler) - before) / 10
-    usage_of(process)
+    cpu_seconds(process)
     return Row("the sampler after a minute, of one core", "2%", [f"{share:.1%}"])
 
 
@@ -77,7 +76,7 @@ def memory_rows(bench: Bench, plain: Path, traced: Path) -> Iterator[Row]:
 
     yield Row("memory touched per quiet thread", "64 KB", [f"{kb_per_thread(traced) - kb_per_thread(plain):.1f} KB"])
     settings = "TTRACE_GRANULARITY=0", "TTRACE_BUFFER=16M"
-    short, long = (measure([*tracing(bench, *settings), traced, "events", str(n * MILLION)])[1] for n in (2, 20))
+    short, long = (peak_bytes([*tracing(bench, *settings), traced, "events", str(n * MILLION)]) for n in (2, 20))
     yield Row("peak memory of a run ten times as long, at the cap", "flat", [f"{long / short:.2f} times"])
 
 
@@ -85,9 +84,9 @@ def big_trace_rows(bench: Bench, traced: Path) -> Iterator[Row]:
     def write_and_read(events: int) -> tuple[float, float, int]:
         prefix, trace = tracing(bench, "TTRACE_GRANULARITY=0", "TTRACE_BUFFER=1G"), bench.work / "big.json"
         written = float(output_of([*prefix, traced, "events", str(events), trace]))
-        start = time.perf_counter()
-        _, memory = measure([bench.ttrace, "report", trace])
-        read = time.perf_counter() - start
+        began = time.perf_counter()
+        memory = peak_bytes([bench.ttrace, "report", trace])
+        read = time.perf_counter() - began
         trace.unlink()
         return written, read, memory
 

@@ -1,4 +1,4 @@
-"""What tracing costs a single-threaded program.
+"""What tracing costs a single-threaded program, and its compiler.
 
 Runs taken one after the other differ by 10% on a shared machine. So the two commands run at once,
 in time slices of one core, and meet the same noise. The sampler is moved to another core, and has a
@@ -12,7 +12,7 @@ import subprocess
 import time
 from pathlib import Path
 
-from common import Command, usage_of
+from common import Command, cpu_seconds, start
 
 
 def move_other_threads(pid: int, core: int) -> None:
@@ -29,13 +29,13 @@ def scheduled_seconds(task: Path) -> float:
 def main_thread_seconds(process: subprocess.Popen[bytes]) -> float:
     os.waitid(os.P_PID, process.pid, os.WEXITED | os.WNOWAIT)
     seconds = scheduled_seconds(Path(f"/proc/{process.pid}"))
-    usage_of(process)
+    cpu_seconds(process)
     return seconds
 
 
 def one_round(plain: Command, traced: Command, shared: int, spare: int) -> float:
     os.sched_setaffinity(0, {shared})
-    processes = [subprocess.Popen(command, stdout=subprocess.DEVNULL) for command in (plain, traced)]
+    processes = [start(command) for command in (plain, traced)]
     os.sched_setaffinity(0, {spare})
     for _ in range(10):
         time.sleep(0.005)
@@ -55,3 +55,11 @@ def slow_down(plain: Command, traced: Command, rounds: int = 7) -> float:
         )
     finally:
         os.sched_setaffinity(0, cores)
+
+
+def compile_slow_down(plain: list[Command], traced: list[Command]) -> float:
+    """The ratio of CPU time, over commands that match pair by pair."""
+    on_one_core = ["taskset", "-c", str(min(os.sched_getaffinity(0)))]
+    pairs = ([start([*on_one_core, *command]) for command in pair] for pair in zip(plain, traced, strict=True))
+    plain_seconds, traced_seconds = map(sum, zip(*([*map(cpu_seconds, pair)] for pair in pairs)))
+    return traced_seconds / plain_seconds

@@ -9,7 +9,7 @@ import peers
 import workloads
 from common import COMPILERS, Bench, Command, Compiler, Row, output_of
 from reference import REFERENCE_FLAGS, Categories, Shares, as_shares, mean, perf_shares, points_misplaced
-from slow_down import slow_down
+from slow_down import compile_slow_down, slow_down
 from workloads import Workload, build
 
 RUNS = 5
@@ -63,7 +63,7 @@ def measure_workload(bench: Bench, workload: Workload, compiler: Compiler) -> It
         yield "slow-down as a shared library", "1.22", slow_down_of(bench, workload, *libraries)
         phases = build(bench, workload, compiler, "phases", bench.plugin_flags(workloads.duktape("phases.filter").filter_file))
         yield "slow-down with timed phases", "1.01 ± 0.03", slow_down_of(bench, workload, plain.program, phases.program)
-    yield "compile time", "+20%", f"{sampled.compile_seconds / plain.compile_seconds - 1:+.0%}"
+    yield "compile time", "+20%", f"{compile_slow_down(plain.compile_commands, sampled.compile_commands) - 1:+.0%}"
     yield "code size", "+40%", f"{sampled.code_bytes() / plain.code_bytes() - 1:+.0%}"
 
 

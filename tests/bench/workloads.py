@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from common import HERE, Bench, Compiler, measure, output_of
+from common import HERE, Bench, Command, Compiler, output_of
 
 FOLDER = HERE.parent / "workloads"
 
@@ -24,7 +24,7 @@ class Workload:
 class Build:
     program: Path
     objects: list[Path]
-    compile_seconds: float
+    compile_commands: list[Command]
 
     def code_bytes(self) -> int:
         """Code and read-only data, as size(1) counts them."""
@@ -35,11 +35,11 @@ def build(bench: Bench, workload: Workload, compiler: Compiler, name: str, flags
     folder = bench.empty_folder(f"{workload.name}-{compiler.c}-{name}")
     driver = [compiler.cxx if workload.sources[0].suffix == ".cc" else compiler.c, "-O2", *workload.flags, *flags]
     objects = [folder / f"{source.stem}.o" for source in workload.sources]
-    commands = [[*driver, "-c", source, "-o", made] for source, made in zip(workload.sources, objects)]
+    commands: list[Command] = [[*driver, "-c", source, "-o", made] for source, made in zip(workload.sources, objects)]
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
-        seconds = sum(cpu for cpu, _ in pool.map(measure, commands))
+        list(pool.map(output_of, commands))
     output_of([*driver, *objects, "-lm", "-o", folder / "program"])
-    return Build(folder / "program", objects, seconds)
+    return Build(folder / "program", objects, commands)
 
 
 def duktape(filter_name: str = "components.filter") -> Workload:
