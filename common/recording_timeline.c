@@ -66,10 +66,21 @@ static void add_event(struct timeline *timeline, const struct recording_event *f
     profile_add_event(access->profile, &event);
 }
 
+static void reverse(struct profile_event *events, size_t first, size_t end)
+{
+    for (; first + 1 < end; first++, end--) {
+        struct profile_event event = events[first];
+        events[first] = events[end - 1];
+        events[end - 1] = event;
+    }
+}
+
+/* The list has the newest first. The events are left oldest first, which is cheap to sort. */
 static void read_chunks(struct timeline *timeline, recording_ref ref)
 {
     struct recording_access *access = timeline->access;
     const struct recording_chunk *chunk;
+    size_t first = access->profile->event_count;
 
     for (; ref && (chunk = recording_visit(access, ref, sizeof *chunk));
          ref = RECORDING_LOAD(chunk->previous)) {
@@ -79,8 +90,8 @@ static void read_chunks(struct timeline *timeline, recording_ref ref)
             recording_fail(access, RECORDING_DAMAGED);
             return;
         }
-        for (uint32_t at = 0; at < count; at++) {
-            struct recording_event event = chunk->events[at];
+        while (count--) {
+            struct recording_event event = chunk->events[count];
 
             if (recording_class(event.ticks) < timeline->lowest_class)
                 access->profile->processes[access->process].lost[PROFILE_LOST_TIMELINE]++;
@@ -88,6 +99,7 @@ static void read_chunks(struct timeline *timeline, recording_ref ref)
                 add_event(timeline, &event);
         }
     }
+    reverse(access->profile->events, first, access->profile->event_count);
 }
 
 static void add_open_scopes(struct timeline *timeline, const struct recording_thread *thread)
