@@ -1,6 +1,7 @@
 """The rows on the runtime itself: calls, start-up, the sampler, memory and big traces."""
 
 import json
+import mmap
 import statistics
 import time
 from collections.abc import Iterator
@@ -80,9 +81,16 @@ def memory_rows(bench: Bench, plain: Path, traced: Path) -> Iterator[Row]:
     yield Row("peak memory of a run ten times as long, at the cap", "flat", [f"{long / short:.2f} times"])
 
 
+def warm_memory() -> None:
+    """A virtual machine may hand its free pages back to the host, and then a first touch takes
+    several times as long. Only the larger run would reach such pages."""
+    mmap.mmap(-1, 3 << 30, flags=mmap.MAP_PRIVATE | mmap.MAP_POPULATE).close()
+
+
 def big_trace_rows(bench: Bench, traced: Path) -> Iterator[Row]:
     def write_and_read(events: int) -> tuple[float, float, int]:
         prefix, trace = tracing(bench, "TTRACE_GRANULARITY=0", "TTRACE_BUFFER=1G"), bench.work / "big.json"
+        warm_memory()
         written = float(output_of([*prefix, traced, "events", str(events), trace]))
         began = time.perf_counter()
         memory = peak_bytes([bench.ttrace, "report", trace])
