@@ -27,7 +27,7 @@ class Bench:
     def record(self, lookups: dict[str, int]) -> str:
         runs = tempfile.mkdtemp(dir=self.folder)
         program = [self.folder / "passes", *(f"{name}={count}" for name, count in lookups.items())]
-        subprocess.run([self.ttrace, "run", "--repeat", "5", "-o", runs, *program], stdout=subprocess.DEVNULL, check=True)
+        subprocess.run([self.ttrace, "run", "--repeat", "5", "-o", runs, *program], capture_output=True, check=True)
         return runs
 
     def ask(self, *arguments: str) -> dict:

@@ -87,14 +87,18 @@ def warm_memory() -> None:
     mmap.mmap(-1, 3 << 30, flags=mmap.MAP_PRIVATE | mmap.MAP_POPULATE).close()
 
 
+def reading(bench: Bench, trace: Path) -> tuple[float, int]:
+    began = time.perf_counter()
+    memory = peak_bytes([bench.ttrace, "report", trace])
+    return time.perf_counter() - began, memory
+
+
 def big_trace_rows(bench: Bench, traced: Path) -> Iterator[Row]:
     def write_and_read(events: int) -> tuple[float, float, int]:
         prefix, trace = tracing(bench, "TTRACE_GRANULARITY=0", "TTRACE_BUFFER=1G"), bench.work / "big.json"
         warm_memory()
         written = float(output_of([*prefix, traced, "events", str(events), trace]))
-        began = time.perf_counter()
-        memory = peak_bytes([bench.ttrace, "report", trace])
-        read = time.perf_counter() - began
+        read, memory = reading(bench, trace)
         trace.unlink()
         return written, read, memory
 
@@ -106,9 +110,19 @@ def big_trace_rows(bench: Bench, traced: Path) -> Iterator[Row]:
     yield Row("ten times as many: writing, reading", "12 times", [f"{large[0] / small[0]:.1f}, {large[1] / small[1]:.1f}"])
 
 
+def many_traces_row(bench: Bench, traced: Path) -> Row:
+    prefix = tracing(bench, "TTRACE_GRANULARITY=0")
+    for _ in range(1000):
+        output_of([*prefix, traced, "events", "9000"])
+    seconds, memory = reading(bench, bench.work / "traces")
+    bench.empty_folder("traces")
+    return Row("a report of 1,000 traces of 1 MB", "15 s", [f"{seconds:.1f} s, {memory / 1e6:.0f} MB"])
+
+
 def scale_rows(bench: Bench) -> Iterator[Row]:
     plain, traced = (build(bench, COMPILERS[0], "loads", traced) for traced in (False, True))
     yield start_up_row(bench, plain, traced)
     yield sampler_row(bench, traced)
     yield from memory_rows(bench, plain, traced)
     yield from big_trace_rows(bench, traced)
+    yield many_traces_row(bench, traced)
