@@ -42,10 +42,10 @@ class System(ProjectTest):
             self.skipTest(f"cannot mount overlays here: {probe.stderr.strip()}")
 
         steps = [". ./overlay.sh", install]
-        for compiler in support.COMPILERS:
+        for compiler in support.SYSTEM_COMPILERS:
             steps += [f"{compiler.c} {BUILD} -o {compiler}", f"ttrace run -o {compiler}.traces -- ./{compiler}"]
         work.run(*isolated, "\n".join(steps))
-        for compiler in support.COMPILERS:
+        for compiler in support.SYSTEM_COMPILERS:
             calls = support.column(support.report(work.folder / f"{compiler}.traces"), "calls")
             self.assertEqual((calls["main"], calls["area"], calls["twice"]), (1, 1, 2))
 

@@ -17,7 +17,7 @@ MPIRUN += ["--mca", "btl_vader_single_copy_mechanism", "none", "--mca", "oob_tcp
 class Ranks(support.TestCase):
     def test_one_report_and_one_timeline(self):
         flags = self.work.run("mpicc", "--showme").stdout.split()[1:]
-        program = self.work.build(support.COMPILERS[0], "-O2", Path(__file__).with_name("ranks.c"), *flags)
+        program = self.work.build(support.SYSTEM_COMPILERS[0], "-O2", Path(__file__).with_name("ranks.c"), *flags)
         job, merged = self.work.folder / "job", self.work.folder / "merged.json"
         job.mkdir()
         self.work.run(*MPIRUN, program, env={"TTRACE_OUTPUT": job / "rank-%r.json"})

@@ -42,11 +42,13 @@ class Compiler:
 
 # Every compiler that has a back end in this build.
 COMPILERS = [Compiler(*entry.split("=")) for entry in os.environ["TTRACE_TEST_COMPILERS"].split(":") if entry]
+# Others, such as conda-forge's, do not see the system's headers, libraries and linkers.
+SYSTEM_COMPILERS = [compiler for compiler in COMPILERS if compiler.c.startswith("/usr/")]
 
 
-def one_of_each_family():
+def one_of_each_family(compilers=COMPILERS):
     """The newest GCC and the newest Clang, for what does not depend on the version."""
-    return list({compiler.family: compiler for compiler in sorted(COMPILERS, key=lambda c: c.major)}.values())
+    return list({compiler.family: compiler for compiler in sorted(compilers, key=lambda c: c.major)}.values())
 
 
 def run(*command, status=0, env=None, **options):
