@@ -92,12 +92,12 @@ static void put_process_names(struct trace_output *out)
         put_process_name(out, index, several_hosts);
 }
 
-static int put_trace(struct trace_output *out, struct profile *profile)
+static int put_trace(struct trace_output *out, struct profile *profile, const char *start)
 {
     if (!trace_place_processes(profile, out->places))
         return ENOMEM;
 
-    put(out, "{");
+    put(out, start);
     put_profile(out);
     put(out, ",\n\"traceEvents\":[");
     put_process_names(out);
@@ -108,7 +108,7 @@ static int put_trace(struct trace_output *out, struct profile *profile)
     return out->error;
 }
 
-int trace_write(struct profile *profile, trace_sink *sink, void *context)
+static int write_from(const char *start, struct profile *profile, trace_sink *sink, void *context)
 {
     struct trace_output *out;
     size_t size = sizeof *out + profile->process_count * sizeof *out->places;
@@ -118,7 +118,17 @@ int trace_write(struct profile *profile, trace_sink *sink, void *context)
     out->profile = profile;
     out->sink = sink;
     out->context = context;
-    int error = put_trace(out, profile);
+    int error = put_trace(out, profile, start);
     memory_resize(out, size, 0);
     return error;
+}
+
+int trace_write(struct profile *profile, trace_sink *sink, void *context)
+{
+    return write_from("{", profile, sink, context);
+}
+
+int trace_write_merged(struct profile *profile, trace_sink *sink, void *context)
+{
+    return write_from(TRACE_MERGED_START, profile, sink, context);
 }

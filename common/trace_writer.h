@@ -13,4 +13,7 @@ typedef int trace_sink(void *context, const char *bytes, size_t length);
 /* Returns 0, ENOMEM, or the sink's first error. It reorders the profile's events. */
 int trace_write(struct profile *profile, trace_sink *sink, void *context);
 
+/* The same, for a trace that says that `ttrace merge` wrote it. */
+int trace_write_merged(struct profile *profile, trace_sink *sink, void *context);
+
 #endif

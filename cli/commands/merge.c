@@ -5,11 +5,9 @@
 #include "cli/input/input.h"
 #include "cli/input/profile_copy.h"
 #include "cli/input/protect.h"
-#include "common/trace_format.h"
 #include "common/trace_writer.h"
 
 #include <errno.h>
-#include <sys/param.h>
 
 static const struct command_option options[] = {
     {"output", 'o', "FILE", "the trace to write; - is standard output", option_set_text, 0},
@@ -22,30 +20,10 @@ static void add_trace(void *merged, struct profile *profile, const struct input_
     profile_copy(merged, profile, NULL);
 }
 
-struct sink {
-    FILE *stream;
-    size_t replaced; /* how many of the next bytes TRACE_MERGED_START stands for */
-};
-
 /* output_file_commit() reports a failure. */
-static int write_bytes(void *context, const char *bytes, size_t length)
+static int write_bytes(void *stream, const char *bytes, size_t length)
 {
-    struct sink *sink = context;
-    size_t skipped = MIN(sink->replaced, length);
-
-    sink->replaced -= skipped;
-    fwrite(bytes + skipped, 1, length - skipped, sink->stream);
-    return ferror(sink->stream) ? EIO : 0;
-}
-
-static void write_merged(struct profile *merged, const char *output)
-{
-    struct sink sink = {output_file_open(output), sizeof "{" - 1};
-
-    fputs(TRACE_MERGED_START, sink.stream);
-    if (trace_write(merged, write_bytes, &sink) == ENOMEM)
-        out_of_memory();
-    output_file_commit(sink.stream);
+    return fwrite(bytes, 1, length, stream) == length ? 0 : EIO;
 }
 
 static int run_merge(int argc, char **argv)
@@ -64,7 +42,11 @@ static int run_merge(int argc, char **argv)
     struct input_request request = {
         .paths = traces.values, .path_count = traces.count, .with_events = true};
     input_visit(&request, add_trace, &merged);
-    write_merged(&merged, output);
+
+    FILE *stream = output_file_open(output);
+    if (trace_write_merged(&merged, write_bytes, stream) == ENOMEM)
+        out_of_memory();
+    output_file_commit(stream);
     profile_free(&merged);
     return STATUS_OK;
 }
