@@ -1,7 +1,6 @@
 #include "cli/input/counterparts.h"
 
 #include "cli/base/allocate.h"
-#include "cli/input/profile_copy.h"
 #include "cli/input/subtract.h"
 #include "common/record_set.h"
 
@@ -39,7 +38,7 @@ static void match_processes(struct counterparts *match)
     for (size_t index = 0; index < match->earlier->process_count; index++) {
         const struct profile_process *found =
             subtract_find_process(match->later, &match->earlier->processes[index]);
-        match->processes[index] =
+        match->map.processes[index] =
             found ? (uint32_t)(found - match->later->processes) : NO_COUNTERPART;
     }
 }
@@ -67,11 +66,12 @@ static void match_threads(struct counterparts *match)
     record_set_free(&seen);
     for (size_t index = 0; index < match->earlier->thread_count; index++) {
         const struct profile_thread *thread = &match->earlier->threads[index];
-        uint32_t process = match->processes[thread->process], name = match->strings[thread->name];
+        uint32_t process = match->map.processes[thread->process],
+                 name = match->map.strings[thread->name];
         uint32_t found = look_up(&threads, thread_identity(&seen, process, thread->tid, name));
         if (found == NO_COUNTERPART)
             found = look_up(&threads, (struct identity){{process, 0, name}});
-        match->threads[index] = found;
+        match->map.threads[index] = found;
     }
     record_set_free(&seen);
     record_set_free(&threads);
@@ -111,13 +111,13 @@ static uint32_t find_node(const struct counterparts *match, const struct record_
                           struct profile_node node)
 {
     if (node.parent != PROFILE_NO_PARENT &&
-        (node.parent = match->nodes[node.parent]) == NO_COUNTERPART)
+        (node.parent = match->map.nodes[node.parent]) == NO_COUNTERPART)
         return NO_COUNTERPART;
-    node.thread = match->threads[node.thread];
-    node.site = match->sites[node.site];
-    node.category = match->strings[node.category];
-    node.caller = match->strings[node.caller];
-    node.detail = match->strings[node.detail];
+    node.thread = match->map.threads[node.thread];
+    node.site = match->map.sites[node.site];
+    node.category = match->map.strings[node.category];
+    node.caller = match->map.strings[node.caller];
+    node.detail = match->map.strings[node.detail];
     return look_up(set, node_identity(&node));
 }
 
@@ -127,7 +127,7 @@ static void match_nodes(struct counterparts *match)
 
     enter_nodes(&nodes, match->later);
     for (size_t index = 0; index < match->earlier->node_count; index++)
-        match->nodes[index] = find_node(match, &nodes, match->earlier->nodes[index]);
+        match->map.nodes[index] = find_node(match, &nodes, match->earlier->nodes[index]);
     record_set_free(&nodes);
 }
 
@@ -148,7 +148,8 @@ static void match_spans(struct counterparts *match)
     }
     for (size_t index = 0; index < match->earlier->span_count; index++) {
         const struct profile_span *span = &match->earlier->spans[index];
-        struct identity identity = {{match->processes[span->process], match->sites[span->site]}};
+        struct identity identity = {
+            {match->map.processes[span->process], match->map.sites[span->site]}};
         match->spans[index] = look_up(&spans, identity);
     }
     record_set_free(&spans);
@@ -159,14 +160,9 @@ struct counterparts counterparts_find(struct profile *later, const struct profil
     struct counterparts match = {
         .later = later,
         .earlier = earlier,
-        .strings = allocate(profile_string_count(earlier), sizeof(uint32_t)),
-        .sites = allocate(earlier->site_count, sizeof(uint32_t)),
-        .processes = allocate(earlier->process_count, sizeof(uint32_t)),
-        .threads = allocate(earlier->thread_count, sizeof(uint32_t)),
-        .nodes = allocate(earlier->node_count, sizeof(uint32_t)),
+        .map = profile_map_names(later, earlier),
         .spans = allocate(earlier->span_count, sizeof(uint32_t)),
     };
-    profile_copy_names(later, earlier, match.strings, match.sites);
     match_processes(&match);
     match_threads(&match);
     match_nodes(&match);
@@ -176,10 +172,6 @@ struct counterparts counterparts_find(struct profile *later, const struct profil
 
 void counterparts_free(struct counterparts *match)
 {
-    free(match->strings);
-    free(match->sites);
-    free(match->processes);
-    free(match->threads);
-    free(match->nodes);
+    profile_map_free(&match->map);
     free(match->spans);
 }

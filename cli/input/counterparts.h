@@ -2,7 +2,7 @@
 #ifndef TTRACE_COUNTERPARTS_H
 #define TTRACE_COUNTERPARTS_H
 
-#include "common/profile.h"
+#include "cli/input/profile_copy.h"
 
 #define NO_COUNTERPART UINT32_MAX
 
@@ -11,7 +11,8 @@
 struct counterparts {
     struct profile *later;
     const struct profile *earlier;
-    uint32_t *strings, *sites, *processes, *threads, *nodes, *spans;
+    struct profile_map map;
+    uint32_t *spans;
 };
 
 /* `later` gains the other's strings and sites. Where it has two nodes or spans that cannot be told

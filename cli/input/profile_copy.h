@@ -8,8 +8,13 @@
  * process, or is NULL for all. Exits if memory runs out. */
 void profile_copy(struct profile *to, const struct profile *from, const bool *wanted);
 
-/* Adds only the strings and the sites, and gives each one's index in `to`. */
-void profile_copy_names(struct profile *to, const struct profile *from, profile_string *strings,
-                        uint32_t *sites);
+/* Each array has the index in one profile of what another has at that index. */
+struct profile_map {
+    uint32_t *strings, *sites, *processes, *threads, *nodes;
+};
+
+/* Adds only the strings and the sites to `to`, and maps those. The rest is the caller's to fill. */
+struct profile_map profile_map_names(struct profile *to, const struct profile *from);
+void profile_map_free(struct profile_map *map);
 
 #endif

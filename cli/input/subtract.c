@@ -57,11 +57,11 @@ static size_t family_of(const struct profile *profile, uint32_t node, uint32_t t
 static size_t later_family(const struct counterparts *match, uint32_t node)
 {
     size_t family = family_of(match->earlier, node, 0);
-    uint32_t thread = match->threads[match->earlier->nodes[node].thread];
+    uint32_t thread = match->map.threads[match->earlier->nodes[node].thread];
 
     if (thread == NO_COUNTERPART)
         return NO_COUNTERPART;
-    return family < match->earlier->node_count ? match->nodes[family]
+    return family < match->earlier->node_count ? match->map.nodes[family]
                                                : match->later->node_count + thread;
 }
 
@@ -99,8 +99,8 @@ static struct pool *subtract_each(const struct counterparts *match, node_figure 
         if (!before || family == NO_COUNTERPART)
             continue;
         pools[family].earlier += *before;
-        if (match->nodes[node] != NO_COUNTERPART &&
-            (figure = figure_of(&later->nodes[match->nodes[node]])))
+        if (match->map.nodes[node] != NO_COUNTERPART &&
+            (figure = figure_of(&later->nodes[match->map.nodes[node]])))
             *figure = less(*figure, *before);
     }
     return pools;
@@ -143,7 +143,7 @@ static void subtract_threads(const struct counterparts *match)
     for (size_t node = 0; node < later->node_count; node++)
         pools[later->nodes[node].thread].later += later->nodes[node].self_ns;
     for (size_t node = 0; node < earlier->node_count; node++) {
-        uint32_t thread = match->threads[earlier->nodes[node].thread];
+        uint32_t thread = match->map.threads[earlier->nodes[node].thread];
         if (thread != NO_COUNTERPART)
             pools[thread].earlier += earlier->nodes[node].self_ns;
     }
@@ -156,10 +156,10 @@ static void subtract_threads(const struct counterparts *match)
     }
 
     for (size_t index = 0; index < earlier->thread_count; index++) {
-        if (match->threads[index] == NO_COUNTERPART)
+        if (match->map.threads[index] == NO_COUNTERPART)
             continue;
-        uint64_t *lifetime = &later->threads[match->threads[index]].lifetime_ns;
-        uint64_t traced = pools[match->threads[index]].granted_so_far;
+        uint64_t *lifetime = &later->threads[match->map.threads[index]].lifetime_ns;
+        uint64_t traced = pools[match->map.threads[index]].granted_so_far;
         *lifetime = traced + less(*lifetime - traced, earlier->threads[index].lifetime_ns);
     }
     free(pools);
@@ -214,7 +214,8 @@ void subtract_profile(struct profile *later, const struct profile *earlier)
     subtract_spans(&match);
     subtract_events(later, earlier);
     for (size_t index = 0; index < earlier->process_count; index++)
-        if (match.processes[index] != NO_COUNTERPART)
-            subtract_process(&later->processes[match.processes[index]], &earlier->processes[index]);
+        if (match.map.processes[index] != NO_COUNTERPART)
+            subtract_process(&later->processes[match.map.processes[index]],
+                             &earlier->processes[index]);
     counterparts_free(&match);
 }
