@@ -94,6 +94,7 @@ struct tree narrowing_apply(struct narrowing *narrowing, struct profile *profile
         narrowing->categories_matched |= regroup(profile, narrowing->categories);
 
     struct tree tree = tree_of(profile);
+    tree.is_window = narrowing->since;
     vocabulary_add(&narrowing->vocabulary, &tree);
     if (narrowing->under)
         keep_under(&tree, narrowing->under);
@@ -115,7 +116,6 @@ static void visit_profile(void *context, struct profile *profile, const struct i
     struct tree tree = narrowing_apply(visit->narrowing, profile);
 
     tree.run = origin->run;
-    tree.is_window = visit->narrowing->since;
     visit->visitor(visit->context, &tree);
     tree_free(&tree);
 }

@@ -51,3 +51,9 @@ char *allocate_vprintf(const char *format, va_list arguments)
         out_of_memory();
     return text;
 }
+
+void allocate_sort(void *items, size_t count, size_t size, array_order *order)
+{
+    if (!array_sort(items, count, size, order))
+        out_of_memory();
+}

@@ -2,6 +2,8 @@
 #ifndef TTRACE_ALLOCATE_H
 #define TTRACE_ALLOCATE_H
 
+#include "common/array.h"
+
 #include <stdarg.h>
 #include <stddef.h>
 
@@ -16,6 +18,9 @@ __attribute__((returns_nonnull)) void *allocate(size_t count, size_t size);
 /* For an array that grows by one at a time, from NULL: makes room for the element after the
  * `count` that it has, zeroes that, and returns where the array now is. */
 __attribute__((returns_nonnull)) void *allocate_next(void *array, size_t count, size_t size);
+
+/* array_sort(), which needs memory of its own. */
+void allocate_sort(void *items, size_t count, size_t size, array_order *order);
 
 __attribute__((returns_nonnull, format(printf, 1, 2))) char *allocate_printf(const char *format,
                                                                              ...);

@@ -110,8 +110,7 @@ struct source_tree source_tree_read(const char *top)
     }
     walk_end(&walk);
     drop_empty_folders(&tree);
-    if (!array_sort(tree.folders, tree.folder_count, sizeof *tree.folders, depth_order))
-        out_of_memory();
+    allocate_sort(tree.folders, tree.folder_count, sizeof *tree.folders, depth_order);
     return tree;
 }
 

@@ -1,6 +1,5 @@
 /* ttrace export: the time of some traces, for a browser or for another tool. */
 #include "cli/analysis/narrowing.h"
-#include "cli/base/message.h"
 #include "cli/base/output_file.h"
 #include "cli/command.h"
 #include "cli/export/folded.h"
@@ -54,14 +53,6 @@ static void write_output(const struct export_job *job, FILE *stream)
         folded_write(stream, &job->paths);
 }
 
-static void print_warnings(const struct summary *summary)
-{
-    struct warnings warnings = warnings_of(summary);
-
-    for (size_t i = 0; i < warnings.count; i++)
-        message_warn("%s", warnings.sentences[i]);
-}
-
 static int run_export(int argc, char **argv)
 {
     struct export_job job = {.format = EXPORT_FORMATS, .functions.view.by = VIEW_FUNCTION};
@@ -83,7 +74,7 @@ static int run_export(int argc, char **argv)
     FILE *stream = output_file_open(job.output);
     write_output(&job, stream);
     output_file_commit(stream);
-    print_warnings(&job.functions.summary);
+    warnings_print(&job.functions.summary);
 
     breakdown_free(&job.functions);
     parts_free(&job.parts);

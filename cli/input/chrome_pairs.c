@@ -90,8 +90,7 @@ void chrome_pair_edges(struct chrome_events *events)
 
     for (size_t at = 0; at < count; at++)
         sorted[at] = &events->edges[at];
-    if (!array_sort(sorted, count, sizeof(void *), edge_order))
-        out_of_memory();
+    allocate_sort(sorted, count, sizeof(void *), edge_order);
     for (size_t at = 0; at < count;)
         at += pair_lane(events, sorted + at, count - at);
 

@@ -189,8 +189,7 @@ static bool add_threads(struct builder *builder)
     struct chrome_slice *slices = builder->events->slices;
     size_t count = builder->events->slice_count;
 
-    if (!array_sort(slices, count, sizeof *slices, slice_order))
-        out_of_memory();
+    allocate_sort(slices, count, sizeof *slices, slice_order);
     for (size_t start = 0, end = 0; start < count; start = end) {
         while (end < count && slices[end].track == slices[start].track)
             end++;

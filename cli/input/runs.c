@@ -109,8 +109,7 @@ void runs_assign(struct sources *sources, enum input_purpose purpose)
         assign_group(group, purpose, &sources->run_count);
     }
     sources_prune(sources);
-    if (!array_sort(sources->items, sources->count, sizeof *sources->items, run_order))
-        out_of_memory();
+    allocate_sort(sources->items, sources->count, sizeof *sources->items, run_order);
 
     /* So far the repeated runs count from 1, and all else is run 0. */
     size_t first_run = sources->items[0].run;

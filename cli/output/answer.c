@@ -87,7 +87,6 @@ static struct record row_record(const struct row *row, enum view_by by)
 static void print_csv(const struct answer *answer)
 {
     struct record keys = row_record(&(struct row){0}, answer->by);
-    struct warnings warnings = warnings_of(answer->summary);
     const struct advice *advice = &answer->advice;
 
     csv_print_keys(&keys);
@@ -97,8 +96,7 @@ static void print_csv(const struct answer *answer)
         csv_print_values(&record);
     }
 
-    for (size_t i = 0; i < warnings.count; i++)
-        message_warn("%s", warnings.sentences[i]);
+    warnings_print(answer->summary);
     if (advice->scope_count)
         message_warn("%s", answer_cost_sentence(advice));
     if (answer->filter.count)

@@ -1,5 +1,6 @@
 #include "cli/output/warnings.h"
 
+#include "cli/base/message.h"
 #include "cli/base/names.h"
 #include "cli/output/figure.h"
 
@@ -72,4 +73,12 @@ struct warnings warnings_of(const struct summary *summary)
             name_printf("Slices that overlap without nesting (%s): each moment counts once.",
                         figure_count(summary->overlaps).text);
     return warnings;
+}
+
+void warnings_print(const struct summary *summary)
+{
+    struct warnings warnings = warnings_of(summary);
+
+    for (size_t i = 0; i < warnings.count; i++)
+        message_warn("%s", warnings.sentences[i]);
 }

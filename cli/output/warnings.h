@@ -16,4 +16,7 @@ struct warnings {
 
 struct warnings warnings_of(const struct summary *summary);
 
+/* Says them on stderr. */
+void warnings_print(const struct summary *summary);
+
 #endif

@@ -89,7 +89,7 @@ struct breakdown watch_fold(struct watch *watch, enum watch_span span, enum view
         window.processes[i].complete = true;
 
     struct tree tree = narrowing_apply(&watch->narrowing, &window);
-    tree.is_window = span == WATCH_INTERVAL || watch->narrowing.since;
+    tree.is_window |= span == WATCH_INTERVAL;
     breakdown_add(&breakdown, &tree);
     tree_free(&tree);
     profile_free(&window);
