@@ -32,7 +32,7 @@ def uftrace_self_times(folder: Path, program: Path) -> dict[int, float]:
     """Reads the records, since its own report overflows after a longjmp. A library call has no
     line in the program, and counts towards its caller."""
     sections = output_of(["size", "-A", program])
-    size, start = map(int, re.findall(r"(?m)^\.text +(\d+) +(\d+)", sections)[0])
+    size, first = map(int, re.findall(r"(?m)^\.text +(\d+) +(\d+)", sections)[0])
     ns: Counter[int] = Counter()
     stack: list[int] = []
     previous = 0
@@ -42,7 +42,7 @@ def uftrace_self_times(folder: Path, program: Path) -> dict[int, float]:
         previous, is_entry, depth, address = now, bits & 3 == 0, bits >> 6 & 1023, bits >> 16
         del stack[depth:]
         if is_entry:
-            stack.append(address if start <= address < start + size or not stack else stack[-1])
+            stack.append(address if first <= address < first + size or not stack else stack[-1])
     return dict(ns)
 
 

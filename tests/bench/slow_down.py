@@ -60,6 +60,9 @@ def slow_down(plain: Command, traced: Command, rounds: int = 7) -> float:
 def compile_slow_down(plain: list[Command], traced: list[Command]) -> float:
     """The ratio of CPU time, over commands that match pair by pair."""
     on_one_core = ["taskset", "-c", str(min(os.sched_getaffinity(0)))]
-    pairs = ([start([*on_one_core, *command]) for command in pair] for pair in zip(plain, traced, strict=True))
-    plain_seconds, traced_seconds = map(sum, zip(*([*map(cpu_seconds, pair)] for pair in pairs)))
+    plain_seconds = traced_seconds = 0.0
+    for pair in zip(plain, traced, strict=True):
+        plain_process, traced_process = (start([*on_one_core, *command]) for command in pair)
+        plain_seconds += cpu_seconds(plain_process)
+        traced_seconds += cpu_seconds(traced_process)
     return traced_seconds / plain_seconds
