@@ -2,7 +2,7 @@ set(TTRACE_BACKENDS "" CACHE STRING
     "The back ends to build, such as gcc-12;clang-19. Empty: all whose development files are found")
 
 # What the back ends share. It is C, and takes only the demangler from the C++ library.
-file(GLOB sources CONFIGURE_DEPENDS *.c)
+file(GLOB sources CONFIGURE_DEPENDS *.c plan/*.c)
 list(FILTER sources EXCLUDE REGEX "/loader\\.c$")
 add_library(ttrace_selection STATIC ${sources})
 target_link_libraries(ttrace_selection PUBLIC ttrace_common stdc++ ${CMAKE_DL_LIBS})

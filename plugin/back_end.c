@@ -1,6 +1,6 @@
 #include "plugin/back_end.h"
 
-#include "common/abi.h"
+#include "common/abi/abi.h"
 #include "plugin/own_path.h"
 
 const char *back_end_path(void)

@@ -1,8 +1,8 @@
-/* The callees that switch stacks or change the process, and so need hooks (common/abi.h). */
+/* The callees that switch stacks or change the process, and so need hooks (common/abi/abi.h). */
 #ifndef TTRACE_CALLS_H
 #define TTRACE_CALLS_H
 
-#include "common/abi.h"
+#include "common/abi/abi.h"
 
 #include <stdbool.h>
 

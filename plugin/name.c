@@ -6,7 +6,7 @@
  */
 #include "plugin/name.h"
 
-#include "common/cxx_name.h"
+#include "common/filter/cxx_name.h"
 #include "plugin/heap.h"
 
 #include <stdbool.h>

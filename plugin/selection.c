@@ -1,6 +1,6 @@
 #include "plugin/selection.h"
 
-#include "common/filter.h"
+#include "common/filter/filter.h"
 #include "plugin/heap.h"
 #include "plugin/string_set.h"
 

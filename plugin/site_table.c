@@ -1,8 +1,8 @@
 #include "plugin/site_table.h"
 
-#include "common/array.h"
-#include "common/path.h"
-#include "common/site_packing.h"
+#include "common/abi/site_packing.h"
+#include "common/base/array.h"
+#include "common/base/path.h"
 #include "plugin/heap.h"
 #include "plugin/name.h"
 #include "plugin/string_set.h"

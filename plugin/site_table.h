@@ -1,8 +1,8 @@
-/* Builds `sites` of one unit (common/abi.h). Running out of memory ends the compiler. */
+/* Builds `sites` of one unit (common/abi/abi.h). Running out of memory ends the compiler. */
 #ifndef TTRACE_SITE_TABLE_H
 #define TTRACE_SITE_TABLE_H
 
-#include "common/abi.h"
+#include "common/abi/abi.h"
 
 #include <stddef.h>
 

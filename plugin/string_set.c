@@ -1,6 +1,6 @@
 #include "plugin/string_set.h"
 
-#include "common/array.h"
+#include "common/base/array.h"
 #include "plugin/heap.h"
 
 #include <stdlib.h>

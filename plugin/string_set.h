@@ -2,7 +2,7 @@
 #ifndef TTRACE_STRING_SET_H
 #define TTRACE_STRING_SET_H
 
-#include "common/hash_index.h"
+#include "common/base/hash_index.h"
 
 /* All zeros is an empty set. */
 struct string_set {

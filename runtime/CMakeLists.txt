@@ -1,7 +1,8 @@
 file(GLOB own_sources CONFIGURE_DEPENDS *.c)
 list(FILTER own_sources EXCLUDE REGEX "/pin\\.c$")
-file(GLOB shared_sources CONFIGURE_DEPENDS ../common/array.c ../common/hash_index.c
-     ../common/profile.c ../common/record*.c ../common/site_packing.c ../common/trace_*.c)
+file(GLOB shared_sources CONFIGURE_DEPENDS ../common/abi/*.c ../common/base/*.c
+     ../common/profile/*.c ../common/recording/*.c ../common/trace/*.c)
+list(FILTER shared_sources EXCLUDE REGEX "/(memory_heap|path)\\.c$")
 
 # The runtime runs in signal handlers, in the program's allocator and on a thread without
 # thread-local storage, whatever flags the project around it builds with.

@@ -1,6 +1,6 @@
 #include "arena.h"
 
-#include "common/memory.h"
+#include "common/base/memory.h"
 #include "message.h"
 #include "os.h"
 

@@ -2,8 +2,8 @@
 #ifndef TTRACE_CLOCK_H
 #define TTRACE_CLOCK_H
 
-#include "common/counter.h"
-#include "common/recording.h"
+#include "common/base/counter.h"
+#include "common/recording/recording.h"
 
 extern uint64_t clock_counter_offset __attribute__((visibility("hidden")));
 

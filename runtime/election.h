@@ -4,7 +4,7 @@
 #ifndef TTRACE_ELECTION_H
 #define TTRACE_ELECTION_H
 
-#include "common/abi.h"
+#include "common/abi/abi.h"
 
 /* The copies may be of different releases, so this can only grow. */
 struct runtime {

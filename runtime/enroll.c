@@ -2,8 +2,8 @@
 #include "adopt.h"
 #include "api.h"
 #include "calls.h"
-#include "common/memory.h"
-#include "common/site_packing.h"
+#include "common/abi/site_packing.h"
+#include "common/base/memory.h"
 #include "coroutine.h"
 #include "election.h"
 #include "message.h"
@@ -148,7 +148,7 @@ static void enroll(const struct ttrace_unit *unit, struct ttrace_word *program_w
 
     if (!lock_enter(&hold))
         return;
-    if (unit->abi != TTRACE_ABI || unit->size < sizeof *unit) {
+    if (unit->abi != TTRACE_ABI || unit->size < offsetof(struct ttrace_unit, folder)) {
         refuse(unit->abi);
     } else {
         moved = program_word && !program_word_known;

@@ -1,6 +1,6 @@
 #include "fold.h"
 
-#include "common/array.h"
+#include "common/base/array.h"
 #include "text.h"
 #include "tree.h"
 

@@ -2,7 +2,7 @@
 #ifndef TTRACE_IMAGE_H
 #define TTRACE_IMAGE_H
 
-#include "common/recording.h"
+#include "common/recording/recording.h"
 
 #include <stdbool.h>
 

@@ -3,7 +3,7 @@
 #ifndef TTRACE_MESSAGE_H
 #define TTRACE_MESSAGE_H
 
-#include "common/profile.h"
+#include "common/profile/profile.h"
 
 /* Queues "ttrace: " and the parts as one line, with control characters made harmless. */
 #define MESSAGE(...) message_parts((const char *const[]){__VA_ARGS__, NULL})

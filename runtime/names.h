@@ -3,8 +3,8 @@
 #ifndef TTRACE_NAMES_H
 #define TTRACE_NAMES_H
 
-#include "common/profile.h"
-#include "common/recording.h"
+#include "common/profile/profile.h"
+#include "common/recording/recording.h"
 
 enum { NAMES_MAX_TEXT = 1024 }; /* of what is only known at run time */
 

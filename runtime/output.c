@@ -1,6 +1,6 @@
 #include "output.h"
 
-#include "common/recording_reader.h"
+#include "common/recording/recording_reader.h"
 #include "image.h"
 #include "os.h"
 #include "settings.h"

@@ -1,6 +1,6 @@
 #include "pool.h"
 
-#include "common/hash_index.h"
+#include "common/base/hash_index.h"
 
 #include <string.h>
 

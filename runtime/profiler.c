@@ -1,7 +1,7 @@
 #include "profiler.h"
 
 #include "clock.h"
-#include "common/array.h"
+#include "common/base/array.h"
 #include "fold.h"
 #include "image.h"
 #include "os.h"

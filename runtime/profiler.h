@@ -2,7 +2,7 @@
 #ifndef TTRACE_PROFILER_H
 #define TTRACE_PROFILER_H
 
-#include "common/abi.h"
+#include "common/abi/abi.h"
 #include "lock.h"
 #include "store.h"
 #include "table.h"

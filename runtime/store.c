@@ -1,7 +1,7 @@
 #include "store.h"
 
 #include "clock.h"
-#include "common/recording_reader.h"
+#include "common/recording/recording_reader.h"
 #include "image.h"
 #include "message.h"
 #include "os.h"

@@ -3,8 +3,8 @@
 #ifndef TTRACE_STORE_H
 #define TTRACE_STORE_H
 
-#include "common/profile.h"
-#include "common/recording.h"
+#include "common/profile/profile.h"
+#include "common/recording/recording.h"
 
 struct store {
     struct recording_header *header; /* at the start of the mapping; NULL without a recording */

@@ -1,8 +1,8 @@
 #include "trace_file.h"
 
 #include "clock.h"
-#include "common/recording_reader.h"
-#include "common/trace_writer.h"
+#include "common/recording/recording_reader.h"
+#include "common/trace/trace_writer.h"
 #include "image.h"
 #include "os.h"
 #include "output.h"

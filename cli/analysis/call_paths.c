@@ -46,10 +46,10 @@ void call_paths_add(struct call_paths *paths, const struct tree *tree)
         path_of[i] = folded ? parent : find_path(paths, tree, i, parent);
 
         struct call_path *path = &paths->paths[path_of[i]];
-        path->self_ns += node->self_ns;
+        path->self_ns += node->figures.self_ns;
         path->total_ns += folded ? 0 : tree->places[i].total_ns;
-        path->calls = add_known(path->calls, node->calls);
-        path->estimated |= node->estimated;
+        path->calls = add_known(path->calls, node->figures.calls);
+        path->estimated |= node->figures.estimated;
     }
     free(path_of);
 }

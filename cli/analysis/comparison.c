@@ -3,7 +3,7 @@
 #include "cli/analysis/significance.h"
 #include "cli/base/allocate.h"
 #include "cli/base/names.h"
-#include "common/array.h"
+#include "common/base/array.h"
 
 #include <math.h>
 #include <stdlib.h>

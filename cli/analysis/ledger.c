@@ -43,7 +43,7 @@ void ledger_add(struct ledger *ledger, enum side side, const struct tree *tree)
         ledger->runs[side] = allocate_next(ledger->runs[side], *count, sizeof(struct ledger_run));
 
     for (uint32_t i = 0; i < tree->profile->node_count; i++) {
-        uint64_t ns = tree->profile->nodes[i].self_ns;
+        uint64_t ns = tree->profile->nodes[i].figures.self_ns;
         profile_string scope = scopes[i] == PAYER_NONE ? 0 : tree_site(tree, scopes[i])->name;
         profile_string category = payer_category(tree, i, subject);
 

@@ -1,7 +1,7 @@
 #include "cli/analysis/overhead.h"
 
 #include "cli/base/allocate.h"
-#include "common/array.h"
+#include "common/base/array.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -32,7 +32,7 @@ static void add_calls(struct overhead *overhead, const struct tree *tree, uint32
     struct costly_scope *scope = &overhead->scopes[at];
     if (scope->category != fresh.category)
         scope->category = NULL;
-    scope->calls = add_known(scope->calls, node->calls);
+    scope->calls = add_known(scope->calls, node->figures.calls);
     scope->cost_ns += cost_ns;
     overhead->cost_ns += cost_ns;
 }
@@ -45,8 +45,8 @@ void overhead_add(struct overhead *overhead, const struct tree *tree)
         const struct profile_node *node = &profile->nodes[i];
         uint64_t cost_ps = profile->processes[profile->threads[node->thread].process].scope_cost_ps;
 
-        if (cost_ps && node->calls && node->calls != PROFILE_UNKNOWN)
-            add_calls(overhead, tree, i, (double)node->calls * (double)cost_ps / 1000);
+        if (cost_ps && node->figures.calls && node->figures.calls != PROFILE_UNKNOWN)
+            add_calls(overhead, tree, i, (double)node->figures.calls * (double)cost_ps / 1000);
     }
 }
 

@@ -2,8 +2,8 @@
 #ifndef TTRACE_REGROUP_H
 #define TTRACE_REGROUP_H
 
-#include "common/filter.h"
-#include "common/profile.h"
+#include "common/filter/filter.h"
+#include "common/profile/profile.h"
 
 /* A function that the filter gives no category takes its caller's. Any other scope keeps its own
  * unless the filter gives it one.

@@ -2,7 +2,7 @@
 
 #include "cli/base/allocate.h"
 #include "cli/base/names.h"
-#include "common/array.h"
+#include "common/base/array.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -69,8 +69,8 @@ static void add_node(struct row_sum *sum, const struct profile_node *node,
 {
     struct row *row = &sum->row;
 
-    row->self_ns += node->self_ns;
-    row->estimated |= node->estimated;
+    row->self_ns += node->figures.self_ns;
+    row->estimated |= node->figures.estimated;
     sum->used |= place->state == TREE_KEPT;
     if (node->kind == PROFILE_SAMPLED) {
         /* A detail's calls are those of its scopes, however samples divide their time. */
@@ -79,7 +79,7 @@ static void add_node(struct row_sum *sum, const struct profile_node *node,
         return;
     }
 
-    row->calls = add_known(row->calls, node->calls);
+    row->calls = add_known(row->calls, node->figures.calls);
     if (position >= sum->covered_until) {
         sum->covered_until = position + place->size;
         row->total_ns = node->kind == PROFILE_DETAIL ? PROFILE_UNKNOWN
@@ -97,14 +97,14 @@ void rows_add(struct rows *rows, const struct tree *tree, const uint32_t *row_of
 
         if (index == NO_ROW || place->state == TREE_OUTSIDE)
             continue;
-        if (!place->total_ns && (!node->calls || node->calls == PROFILE_UNKNOWN))
+        if (!place->total_ns && (!node->figures.calls || node->figures.calls == PROFILE_UNKNOWN))
             continue;
         add_node(&rows->sums[index], node, place, rows->nodes_seen + position);
         if (rows->sums[index].row.category) {
             profile_string category =
                 tree->profile->nodes[named_after ? named_after[i] : i].category;
 
-            credit_category(rows, index, tree_name(tree, category), node->self_ns);
+            credit_category(rows, index, tree_name(tree, category), node->figures.self_ns);
         }
     }
     rows->nodes_seen += tree->profile->node_count;

@@ -1,7 +1,7 @@
 #include "cli/analysis/significance.h"
 
 #include "cli/base/allocate.h"
-#include "common/array.h"
+#include "common/base/array.h"
 
 #include <float.h>
 #include <math.h>

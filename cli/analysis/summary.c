@@ -29,7 +29,7 @@ void summary_add(struct summary *summary, const struct tree *tree)
         summary->thread_ns += profile->threads[i].lifetime_ns;
     }
     for (size_t i = 0; i < profile->node_count; i++)
-        summary->traced_ns += profile->nodes[i].self_ns;
+        summary->traced_ns += profile->nodes[i].figures.self_ns;
     summary->is_window |= tree->is_window;
     summary->left_out_ns += tree->left_out_ns;
 }

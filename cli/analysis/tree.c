@@ -4,7 +4,7 @@
 
 #include "cli/base/allocate.h"
 #include "cli/base/names.h"
-#include "common/trace_format.h"
+#include "common/trace/trace_format.h"
 
 #include <stdlib.h>
 
@@ -61,11 +61,11 @@ void tree_leave_out(struct tree *tree, uint32_t node, enum tree_state state)
 {
     struct profile_node *figures = &tree->profile->nodes[node];
 
-    tree->left_out_ns += figures->self_ns;
-    figures->self_ns = 0;
-    figures->estimated = false;
-    if (figures->calls != PROFILE_UNKNOWN)
-        figures->calls = 0;
+    tree->left_out_ns += figures->figures.self_ns;
+    figures->figures.self_ns = 0;
+    figures->figures.estimated = false;
+    if (figures->figures.calls != PROFILE_UNKNOWN)
+        figures->figures.calls = 0;
     tree->places[node].state = state;
 }
 
@@ -74,7 +74,7 @@ void tree_sum(struct tree *tree)
     const struct profile_node *nodes = tree->profile->nodes;
 
     for (size_t i = 0; i < tree->profile->node_count; i++)
-        tree->places[i].total_ns = nodes[i].self_ns;
+        tree->places[i].total_ns = nodes[i].figures.self_ns;
     for (size_t i = tree->profile->node_count; i-- > 0;) {
         if (nodes[i].parent != PROFILE_NO_PARENT)
             tree->places[nodes[i].parent].total_ns += tree->places[i].total_ns;

@@ -2,7 +2,7 @@
 #ifndef TTRACE_TREE_H
 #define TTRACE_TREE_H
 
-#include "common/profile.h"
+#include "common/profile/profile.h"
 
 enum tree_state {
     TREE_KEPT,
@@ -49,12 +49,6 @@ const char *tree_process_name(const struct tree *tree, const struct profile_proc
 static inline const struct profile_site *tree_site(const struct tree *tree, uint32_t node)
 {
     return &tree->profile->sites[tree->profile->nodes[node].site];
-}
-
-/* The sum of two counts or times, either of which may be PROFILE_UNKNOWN. */
-static inline uint64_t add_known(uint64_t left, uint64_t right)
-{
-    return left > PROFILE_UNKNOWN - right ? PROFILE_UNKNOWN : left + right;
 }
 
 /* Takes one profile of many. The tree is gone after the call. */

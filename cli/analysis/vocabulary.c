@@ -4,7 +4,7 @@
 #include "cli/base/message.h"
 #include "cli/base/names.h"
 #include "cli/base/text.h"
-#include "common/array.h"
+#include "common/base/array.h"
 
 #include <ctype.h>
 #include <stdlib.h>

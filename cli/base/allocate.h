@@ -2,7 +2,7 @@
 #ifndef TTRACE_ALLOCATE_H
 #define TTRACE_ALLOCATE_H
 
-#include "common/array.h"
+#include "common/base/array.h"
 
 #include <stdarg.h>
 #include <stddef.h>

@@ -2,7 +2,7 @@
 #ifndef TTRACE_KEY_SET_H
 #define TTRACE_KEY_SET_H
 
-#include "common/record_set.h"
+#include "common/base/record_set.h"
 
 /* Four interned names and a number; each use leaves zero what it does not need. */
 struct key {

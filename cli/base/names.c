@@ -1,8 +1,8 @@
 #include "cli/base/names.h"
 
 #include "cli/base/allocate.h"
-#include "common/hash_index.h"
-#include "common/trace_format.h"
+#include "common/base/hash_index.h"
+#include "common/trace/trace_format.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -3,7 +3,7 @@
 #include "cli/base/allocate.h"
 #include "cli/base/message.h"
 #include "cli/base/walk.h"
-#include "common/array.h"
+#include "common/base/array.h"
 
 #include <stdlib.h>
 #include <string.h>

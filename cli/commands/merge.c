@@ -5,7 +5,7 @@
 #include "cli/input/input.h"
 #include "cli/input/profile_copy.h"
 #include "cli/input/protect.h"
-#include "common/trace_writer.h"
+#include "common/trace/trace_writer.h"
 
 #include <errno.h>
 

@@ -27,8 +27,8 @@ static void add_slice(struct slices *slices, struct slice slice, const struct pr
         slices->slices = allocate_next(slices->slices, known, sizeof *slices->slices);
         slices->slices[index] = slice;
     }
-    slices->slices[index].self_ns += node->self_ns;
-    slices->slices[index].estimated |= node->estimated;
+    slices->slices[index].self_ns += node->figures.self_ns;
+    slices->slices[index].estimated |= node->figures.estimated;
 }
 
 static struct slice lane_slice(const char *part, const struct view *view, uint32_t index)
@@ -67,7 +67,7 @@ static void add_by_category(struct parts *parts, const struct placed_tree *place
     for (uint32_t i = 0; i < tree->profile->node_count; i++) {
         const struct profile_node *node = &tree->profile->nodes[i];
 
-        if (node->self_ns)
+        if (node->figures.self_ns)
             add_node(parts, parts->of_categories, placed, i, tree_name(tree, node->category),
                      tree_name(tree, payer_category(tree, i, VIEW_CATEGORY)));
     }
@@ -91,7 +91,7 @@ static void add_by_function(struct parts *parts, const struct placed_tree *place
     uint32_t *payers = payer_scopes(tree, VIEW_FUNCTION);
 
     for (uint32_t i = 0; i < tree->profile->node_count; i++) {
-        if (tree->profile->nodes[i].self_ns)
+        if (tree->profile->nodes[i].figures.self_ns)
             add_node(parts, parts->of_functions, placed, i, function_part(parts, tree, i),
                      payers[i] == PAYER_NONE ? NAME_NONE : function_part(parts, tree, payers[i]));
     }

@@ -2,7 +2,7 @@
 
 #include "cli/base/allocate.h"
 #include "cli/input/subtract.h"
-#include "common/record_set.h"
+#include "common/base/record_set.h"
 
 #include <stdlib.h>
 
@@ -96,12 +96,12 @@ static void enter_nodes(struct record_set *set, struct profile *later)
             continue;
 
         struct profile_node *first = &later->nodes[firsts[index]];
-        first->estimated |= node->estimated;
-        first->self_ns += node->self_ns;
-        node->self_ns = 0;
+        first->figures.estimated |= node->figures.estimated;
+        first->figures.self_ns += node->figures.self_ns;
+        node->figures.self_ns = 0;
         if (node->kind != PROFILE_SAMPLED) {
-            first->calls += node->calls;
-            node->calls = 0;
+            first->figures.calls += node->figures.calls;
+            node->figures.calls = 0;
         }
     }
     free(firsts);

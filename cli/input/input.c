@@ -8,7 +8,7 @@
 #include "cli/input/repeats.h"
 #include "cli/input/runs.h"
 #include "cli/input/since.h"
-#include "common/recording_reader.h"
+#include "common/recording/recording_reader.h"
 
 #include <string.h>
 

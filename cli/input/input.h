@@ -3,7 +3,7 @@
 #ifndef TTRACE_INPUT_H
 #define TTRACE_INPUT_H
 
-#include "common/profile.h"
+#include "common/profile/profile.h"
 
 /* What the figures are for. Each refuses all that the one before it does. */
 enum input_purpose {

@@ -2,10 +2,10 @@
 
 #include "cli/base/allocate.h"
 #include "cli/base/walk.h"
-#include "cli/input/recording_file.h"
+#include "cli/input/own/recording_file.h"
 #include "cli/input/trace_reader.h"
-#include "common/recording_reader.h"
-#include "common/trace_format.h"
+#include "common/recording/recording_reader.h"
+#include "common/trace/trace_format.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -3,7 +3,7 @@
 #define TTRACE_INPUT_FILE_H
 
 #include "cli/input/input_error.h"
-#include "common/profile.h"
+#include "common/profile/profile.h"
 
 /* Reads a trace, gzipped or not, another tool's trace or a recording into an empty profile. A path
  * that does not exist stands for its recording, if there is one. The processes of a live recording

@@ -1,7 +1,7 @@
 #include "cli/input/profile_check.h"
 
 #include "cli/base/allocate.h"
-#include "common/trace_format.h"
+#include "common/trace/trace_format.h"
 
 #include <stdlib.h>
 
@@ -62,11 +62,11 @@ static const char *node_fault(const struct profile *profile, size_t index, uint6
 
     if (!fits_parent(profile, index))
         return "has an impossible parent";
-    if ((node->kind == PROFILE_SAMPLED) != (node->calls == PROFILE_UNKNOWN))
+    if ((node->kind == PROFILE_SAMPLED) != (node->figures.calls == PROFILE_UNKNOWN))
         return "has an impossible count of calls";
-    if (node->self_ns > profile->threads[node->thread].lifetime_ns - used_ns[node->thread])
+    if (node->figures.self_ns > profile->threads[node->thread].lifetime_ns - used_ns[node->thread])
         return "has more time than its thread";
-    used_ns[node->thread] += node->self_ns;
+    used_ns[node->thread] += node->figures.self_ns;
     return NULL;
 }
 

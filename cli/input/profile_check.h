@@ -3,7 +3,7 @@
 #define TTRACE_PROFILE_CHECK_H
 
 #include "cli/input/input_error.h"
-#include "common/profile.h"
+#include "common/profile/profile.h"
 
 /* Checks all but the events. */
 bool profile_check(const struct profile *profile, struct input_error *error);

@@ -2,7 +2,7 @@
 #ifndef TTRACE_PROFILE_COPY_H
 #define TTRACE_PROFILE_COPY_H
 
-#include "common/profile.h"
+#include "common/profile/profile.h"
 
 /* Appends the processes of `from` to `to`, with all that is theirs. `wanted` has a flag for each
  * process, or is NULL for all. Exits if memory runs out. */

@@ -2,8 +2,8 @@
 
 #include "cli/base/allocate.h"
 #include "cli/base/message.h"
-#include "common/array.h"
-#include "common/record_set.h"
+#include "common/base/array.h"
+#include "common/base/record_set.h"
 
 #include <string.h>
 

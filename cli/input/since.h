@@ -2,8 +2,8 @@
 #ifndef TTRACE_SINCE_H
 #define TTRACE_SINCE_H
 
-#include "common/profile.h"
-#include "common/record_set.h"
+#include "common/base/record_set.h"
+#include "common/profile/profile.h"
 
 struct since {
     const char *path;

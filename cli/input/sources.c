@@ -5,7 +5,7 @@
 #include "cli/base/names.h"
 #include "cli/base/walk.h"
 #include "cli/input/input_file.h"
-#include "common/record_set.h"
+#include "common/base/record_set.h"
 
 #include <fnmatch.h>
 #include <limits.h>

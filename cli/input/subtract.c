@@ -69,12 +69,12 @@ typedef uint64_t *node_figure(struct profile_node *node);
 
 static uint64_t *self_time(struct profile_node *node)
 {
-    return &node->self_ns;
+    return &node->figures.self_ns;
 }
 
 static uint64_t *calls(struct profile_node *node)
 {
-    return node->kind == PROFILE_SAMPLED ? NULL : &node->calls;
+    return node->kind == PROFILE_SAMPLED ? NULL : &node->figures.calls;
 }
 
 static struct pool *family_pool(struct pool *pools, const struct profile *later, uint32_t node)
@@ -141,18 +141,18 @@ static void subtract_threads(const struct counterparts *match)
     struct pool *pools = allocate(later->thread_count, sizeof *pools);
 
     for (size_t node = 0; node < later->node_count; node++)
-        pools[later->nodes[node].thread].later += later->nodes[node].self_ns;
+        pools[later->nodes[node].thread].later += later->nodes[node].figures.self_ns;
     for (size_t node = 0; node < earlier->node_count; node++) {
         uint32_t thread = match->map.threads[earlier->nodes[node].thread];
         if (thread != NO_COUNTERPART)
-            pools[thread].earlier += earlier->nodes[node].self_ns;
+            pools[thread].earlier += earlier->nodes[node].figures.self_ns;
     }
     subtract_families(match);
     for (size_t node = 0; node < later->node_count; node++)
-        pools[later->nodes[node].thread].claimed += later->nodes[node].self_ns;
+        pools[later->nodes[node].thread].claimed += later->nodes[node].figures.self_ns;
     for (size_t index = 0; index < later->node_count; index++) {
         struct profile_node *node = &later->nodes[index];
-        node->self_ns = grant(&pools[node->thread], node->self_ns);
+        node->figures.self_ns = grant(&pools[node->thread], node->figures.self_ns);
     }
 
     for (size_t index = 0; index < earlier->thread_count; index++) {

@@ -2,7 +2,7 @@
 #ifndef TTRACE_SUBTRACT_H
 #define TTRACE_SUBTRACT_H
 
-#include "common/profile.h"
+#include "common/profile/profile.h"
 
 /* The process of `profile` that is the same process image as `process`, or NULL. */
 const struct profile_process *subtract_find_process(const struct profile *profile,

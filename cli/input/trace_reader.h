@@ -4,7 +4,7 @@
 #define TTRACE_TRACE_READER_H
 
 #include "cli/input/input_error.h"
-#include "common/profile.h"
+#include "common/profile/profile.h"
 
 enum read_extent {
     READ_IDENTITY, /* as input_file_identify() */

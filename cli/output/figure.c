@@ -2,7 +2,7 @@
 
 #include "cli/base/allocate.h"
 #include "cli/base/text.h"
-#include "common/profile.h"
+#include "common/profile/profile.h"
 
 #include <inttypes.h>
 #include <stdio.h>

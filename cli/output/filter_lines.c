@@ -4,7 +4,7 @@
 #include "cli/base/names.h"
 #include "cli/base/text.h"
 #include "cli/output/filter_word.h"
-#include "common/filter.h"
+#include "common/filter/filter.h"
 
 #include <stdlib.h>
 #include <string.h>

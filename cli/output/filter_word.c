@@ -2,7 +2,7 @@
 
 #include "cli/base/allocate.h"
 #include "cli/base/names.h"
-#include "common/filter_mistakes.h"
+#include "common/filter/filter_mistakes.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 #include "cli/output/record.h"
 
-#include "common/profile.h"
+#include "common/profile/profile.h"
 
 #include <inttypes.h>
 #include <math.h>

@@ -7,7 +7,7 @@
 #include "cli/input/input_file.h"
 #include "cli/input/profile_copy.h"
 #include "cli/input/subtract.h"
-#include "common/recording_reader.h"
+#include "common/recording/recording_reader.h"
 
 #include <bsd/stdlib.h>
 #include <dirent.h>

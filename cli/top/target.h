@@ -3,7 +3,7 @@
 #ifndef TTRACE_TARGET_H
 #define TTRACE_TARGET_H
 
-#include "common/profile.h"
+#include "common/profile/profile.h"
 
 #include <sys/types.h>
 

@@ -1,4 +1,4 @@
-/* The names of common/abi.h, as IR: the module, its hooks and the slots.
+/* The names of common/abi/abi.h, as IR: the module, its hooks and the slots.
  *
  * Code refers to the module and to each slot through a declaration, so the optimiser assumes
  * nothing about them. emitUnit() defines those that are still in use at the end.
@@ -6,7 +6,7 @@
 #ifndef TTRACE_CLANG_ABI_H
 #define TTRACE_CLANG_ABI_H
 
-#include "common/abi.h"
+#include "common/abi/abi.h"
 #include "plugin/clang/functions.h"
 #include "plugin/clang/ir.h"
 

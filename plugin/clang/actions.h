@@ -3,7 +3,7 @@
 #define TTRACE_CLANG_ACTIONS_H
 
 #include "plugin/clang/functions.h"
-#include "plugin/plan.h"
+#include "plugin/plan/plan.h"
 
 namespace ttrace
 {

@@ -4,7 +4,7 @@
 #define TTRACE_CLANG_CALLEES_H
 
 #include "plugin/clang/functions.h"
-#include "plugin/plan.h"
+#include "plugin/plan/plan.h"
 
 namespace ttrace
 {

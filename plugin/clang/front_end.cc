@@ -5,7 +5,7 @@
  * copied its options. So this one takes the place of the compiler's main action, sets the options,
  * and then runs that action itself.
  */
-#include "common/abi.h"
+#include "common/abi/abi.h"
 #include "plugin/back_end.h"
 #include "plugin/clang/pipeline.h"
 

@@ -57,7 +57,7 @@ public:
                                                         builder.getInt8Ty())));
         size_t size;
         const char *bytes = site_table_bytes(table.get(), &size);
-        Constant *unit = ConstantStruct::getAnon({builder.getInt32(sizeof(ttrace_unit)),
+        Constant *unit = ConstantStruct::getAnon({builder.getInt32(offsetof(ttrace_unit, folder)),
                                                   builder.getInt32(TTRACE_ABI), defineModule(),
                                                   slots, text(StringRef(bytes, size - 1))});
         return ConstantExpr::getPointerCast(defineLocal("ttrace.unit", unit, true), pointer);

@@ -1,4 +1,5 @@
-/* Registration (common/abi.h): the translation unit's sites, and the constructor that enrolls them.
+/* Registration (common/abi/abi.h): the translation unit's sites, and the constructor that enrolls
+ * them.
  */
 #ifndef TTRACE_CLANG_UNIT_H
 #define TTRACE_CLANG_UNIT_H

@@ -1,4 +1,4 @@
-/* The thread's word (common/abi.h), as IR. */
+/* The thread's word (common/abi/abi.h), as IR. */
 #ifndef TTRACE_CLANG_WORD_H
 #define TTRACE_CLANG_WORD_H
 

@@ -2,7 +2,7 @@
 #ifndef TTRACE_GCC_APPLY_H
 #define TTRACE_GCC_APPLY_H
 
-#include "plugin/plan.h"
+#include "plugin/plan/plan.h"
 
 #include "plugin/gcc/host.h"
 

@@ -1,4 +1,4 @@
-/* The code with which a module finds the runtime: find_runtime() of common/abi.h. */
+/* The code with which a module finds the runtime: find_runtime() of common/abi/abi.h. */
 #ifndef TTRACE_GCC_BOOTSTRAP_H
 #define TTRACE_GCC_BOOTSTRAP_H
 

@@ -3,7 +3,7 @@
 #ifndef TTRACE_GCC_HOST_H
 #define TTRACE_GCC_HOST_H
 
-#include "common/abi.h"
+#include "common/abi/abi.h"
 
 #include <algorithm>
 #include <map>

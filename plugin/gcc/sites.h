@@ -2,7 +2,7 @@
 #ifndef TTRACE_GCC_SITES_H
 #define TTRACE_GCC_SITES_H
 
-#include "plugin/plan.h"
+#include "plugin/plan/plan.h"
 
 #include "plugin/gcc/choice.h"
 

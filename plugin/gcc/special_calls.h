@@ -1,4 +1,4 @@
-/* The hooks around calls that switch stacks or change the process (common/abi.h). */
+/* The hooks around calls that switch stacks or change the process (common/abi/abi.h). */
 #ifndef TTRACE_GCC_SPECIAL_CALLS_H
 #define TTRACE_GCC_SPECIAL_CALLS_H
 

@@ -56,9 +56,10 @@ void Unit::close()
     define_variable(sites, text);
 
     tree module = address_of(module_field(0, char_type_node));
-    define_variable(descriptor_, record_value(TREE_TYPE(descriptor_),
-                                              {size_int(sizeof(ttrace_unit)), size_int(TTRACE_ABI),
-                                               module, address_of(slots_), address_of(sites)}));
+    define_variable(descriptor_,
+                    record_value(TREE_TYPE(descriptor_),
+                                 {size_int(offsetof(ttrace_unit, folder)), size_int(TTRACE_ABI),
+                                  module, address_of(slots_), address_of(sites)}));
     site_table_free(sites_);
     sites_ = nullptr;
 }

@@ -1,4 +1,4 @@
-/* A table of sites, with its slots and the constructor that enrolls it (common/abi.h).
+/* A table of sites, with its slots and the constructor that enrolls it (common/abi/abi.h).
  *
  * An object file has two. That of the timed sites is closed before optimisation, and so passes
  * through link-time optimisation like the user's code. That of the sampled sites is filled while

@@ -7,7 +7,7 @@
 namespace ttrace
 {
 
-/* `token = enter; try { body } finally { leave }`, with the statements of common/abi.h. */
+/* `token = enter; try { body } finally { leave }`, with the statements of common/abi/abi.h. */
 void wrap_timed(function *fun, tree slot);
 
 /* The same for the body of a coroutine. `slot` is NULL_TREE unless it is timed. */

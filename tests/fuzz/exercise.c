@@ -4,8 +4,8 @@
 #include "cli/input/profile_check.h"
 #include "cli/input/profile_copy.h"
 #include "cli/input/subtract.h"
-#include "common/trace_format.h"
-#include "common/trace_writer.h"
+#include "common/trace/trace_format.h"
+#include "common/trace/trace_writer.h"
 
 #include <err.h>
 #include <errno.h>
@@ -38,7 +38,7 @@ static uint64_t traced_ns(const struct profile *profile)
 {
     uint64_t sum = 0;
     for (size_t index = 0; index < profile->node_count; index++)
-        sum += profile->nodes[index].self_ns;
+        sum += profile->nodes[index].figures.self_ns;
     return sum;
 }
 

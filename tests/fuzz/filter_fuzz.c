@@ -1,7 +1,7 @@
 /* The input is a filter. One that is accepted is applied to a few functions, and to its own text as
  * a name and a path; one that is refused must have a message that is safe for a terminal. */
-#include "common/filter.h"
-#include "common/utf8.h"
+#include "common/base/utf8.h"
+#include "common/filter/filter.h"
 
 #include <stdint.h>
 #include <stdlib.h>

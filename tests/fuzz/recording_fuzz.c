@@ -1,7 +1,7 @@
 /* The input is a recording, which is read as a dead process's and as a live one's. */
 #include "cli/base/allocate.h"
 #include "cli/input/profile_check.h"
-#include "common/recording_reader.h"
+#include "common/recording/recording_reader.h"
 #include "exercise.h"
 
 #include <stdlib.h>

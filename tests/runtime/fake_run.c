@@ -1,6 +1,6 @@
 #include "fake_run.h"
 
-#include "common/recording_reader.h"
+#include "common/recording/recording_reader.h"
 #include "runtime/store.h"
 
 #include <pthread.h>
@@ -25,11 +25,16 @@ static struct profile profile;
 
 void fake_run_start(bool invariant_counter)
 {
-    static const struct ttrace_unit unit = {sizeof unit, TTRACE_ABI, &module, slots,
+    static const struct ttrace_unit unit = {sizeof unit,
+                                            TTRACE_ABI,
+                                            &module,
+                                            slots,
                                             "t10\0parse\0\0app.c\0parser\0"
                                             "t20\0emit\0\0\0codegen\0"
                                             "t30\0helper\0\0\0\0"
-                                            "t40\0leaf\0\0\0\0"};
+                                            "t40\0leaf\0\0\0\0",
+                                            NULL,
+                                            NULL};
 
     clearenv();
     setenv("TTRACE_OUTPUT", "hooks-%p.json", true);

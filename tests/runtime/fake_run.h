@@ -3,9 +3,9 @@
 #ifndef TTRACE_FAKE_RUN_H
 #define TTRACE_FAKE_RUN_H
 
-#include "common/abi.h"
-#include "common/counter.h"
-#include "common/profile.h"
+#include "common/abi/abi.h"
+#include "common/base/counter.h"
+#include "common/profile/profile.h"
 
 enum { PATH_SIZE = 1024 };
 

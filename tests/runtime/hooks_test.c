@@ -32,8 +32,8 @@ static const struct profile_node *node_at(const char *wanted)
 #define assert_node(path, expected_calls, expected_ns)                                             \
     do {                                                                                           \
         assert_non_null(node_at(path));                                                            \
-        assert_int_equal(node_at(path)->calls, expected_calls);                                    \
-        assert_int_equal(node_at(path)->self_ns, expected_ns);                                     \
+        assert_int_equal(node_at(path)->figures.calls, expected_calls);                            \
+        assert_int_equal(node_at(path)->figures.self_ns, expected_ns);                             \
     } while (0)
 
 __attribute__((format(printf, 1, 2))) static void set_detail(const char *format, ...)
@@ -199,7 +199,7 @@ static void a_newer_abi_is_refused_by_name(void **state)
 {
     struct ttrace_module newer = {0};
     struct ttrace_slot slot = {0};
-    struct ttrace_unit unit = {sizeof unit, 2, &newer, &slot, "t1\0f\0\0f.c\0\0"};
+    struct ttrace_unit unit = {sizeof unit, 2, &newer, &slot, "t1\0f\0\0f.c\0\0", NULL, NULL};
     int own_stderr = dup(STDERR_FILENO), ends[2];
     char line[256] = "";
 
@@ -282,8 +282,8 @@ static void random_nestings_agree_with_the_model(void **state)
         for (size_t at = 0; at < profile->node_count; at++) {
             if (fake_run_owns(&profile->nodes[at])) {
                 fake_run_path(&profile->nodes[at], path);
-                model_row(&model, path)->self -= profile->nodes[at].self_ns;
-                model_row(&model, path)->calls -= profile->nodes[at].calls;
+                model_row(&model, path)->self -= profile->nodes[at].figures.self_ns;
+                model_row(&model, path)->calls -= profile->nodes[at].figures.calls;
             }
         }
         for (const struct model_row *row = model.rows; row < model.rows + model.row_count; row++)
@@ -319,8 +319,8 @@ static void the_monotonic_clock_stands_in(void **state)
     uint64_t start = monotonic_ns();
 
     RUN(erratic);
-    assert_int_equal(node_at("/emit@codegen")->calls, 2);
-    assert_in_range(node_at("/emit@codegen")->self_ns, 10 * MS, monotonic_ns() - start);
+    assert_int_equal(node_at("/emit@codegen")->figures.calls, 2);
+    assert_in_range(node_at("/emit@codegen")->figures.self_ns, 10 * MS, monotonic_ns() - start);
 }
 
 /* A process chooses its clock once, so each kind of counter gets its own. */

@@ -1,6 +1,6 @@
-#include "common/array.h"
-#include "common/profile.h"
-#include "common/record_set.h"
+#include "common/base/array.h"
+#include "common/base/record_set.h"
+#include "common/profile/profile.h"
 
 #include <setjmp.h>
 #include <stdarg.h>
@@ -118,13 +118,13 @@ static void a_profile_may_be_given_its_own_parts(void **state)
 
     memset(text, 'x', sizeof text);
     profile_intern(&profile, text, sizeof text);
-    profile_add_node(&profile, &(struct profile_node){.self_ns = 7});
+    profile_add_node(&profile, &(struct profile_node){.figures.self_ns = 7});
     for (uint32_t length = 1; length < sizeof text; length++) {
         profile_string part = profile_intern(&profile, profile_text(&profile, 1), length);
         assert_int_equal(strspn(profile_text(&profile, part), "x"), length);
         assert_int_equal(profile_add_node(&profile, &profile.nodes[length - 1]), length);
     }
-    assert_int_equal(profile.nodes[profile.node_count - 1].self_ns, 7);
+    assert_int_equal(profile.nodes[profile.node_count - 1].figures.self_ns, 7);
     profile_free(&profile);
 }
 

@@ -1,4 +1,4 @@
-#include "common/filter.h"
+#include "common/filter/filter.h"
 
 #include <setjmp.h>
 #include <stdarg.h>

@@ -29,8 +29,8 @@ static struct profile make_profile(uint32_t node_count, unsigned short *seed)
         struct profile_node node = {
             .parent = (seed ? (uint32_t)nrand48(seed) % (i + 1) : i) - 1,
             .site = (seed ? (uint32_t)nrand48(seed) : i) % FUNCTIONS,
-            .self_ns = seed ? 1 + nrand48(seed) % 1000 : 1,
-            .calls = 1,
+            .figures.self_ns = seed ? 1 + nrand48(seed) % 1000 : 1,
+            .figures.calls = 1,
         };
 
         profile_add_node(&profile, &node);
@@ -53,7 +53,7 @@ static uint64_t model_total(const struct profile *profile, uint32_t site)
 
         while (at != PROFILE_NO_PARENT && profile->nodes[at].site != site)
             at = profile->nodes[at].parent;
-        total += at == PROFILE_NO_PARENT ? 0 : profile->nodes[i].self_ns;
+        total += at == PROFILE_NO_PARENT ? 0 : profile->nodes[i].figures.self_ns;
     }
     return total;
 }
@@ -69,7 +69,7 @@ static uint64_t model_payment(const struct profile *profile, uint32_t payer)
         while (at != PROFILE_NO_PARENT && profile->nodes[at].site == 0)
             at = profile->nodes[at].parent;
         if (at != i && (at == PROFILE_NO_PARENT ? FUNCTIONS : profile->nodes[at].site) == payer)
-            paid += profile->nodes[i].self_ns;
+            paid += profile->nodes[i].figures.self_ns;
     }
     return paid;
 }

@@ -1,5 +1,5 @@
-#include "common/glob.h"
-#include "common/path.h"
+#include "common/base/path.h"
+#include "common/filter/glob.h"
 
 #include <fnmatch.h>
 #include <setjmp.h>

@@ -1,4 +1,4 @@
-#include "cli/input/json_number.h"
+#include "cli/input/json/json_number.h"
 
 #include <setjmp.h>
 #include <stdarg.h>

@@ -2,7 +2,7 @@
 #ifndef TTRACE_MADE_PROFILE_H
 #define TTRACE_MADE_PROFILE_H
 
-#include "common/profile.h"
+#include "common/profile/profile.h"
 
 #include <string.h>
 
@@ -23,7 +23,7 @@ static inline uint32_t made_site(struct profile *profile, const char *name,
 static inline void made_thread(struct profile *profile, uint32_t tid, const char *name)
 {
     profile_add_thread(profile, &(struct profile_thread){(uint32_t)profile->process_count - 1, tid,
-                                                         made_text(profile, name), 1, 0});
+                                                         made_text(profile, name), 1, 0, 0});
 }
 
 /* With its main thread. */
@@ -43,8 +43,8 @@ static inline uint32_t made_node(struct profile *profile, enum profile_node_kind
                                  uint32_t parent, const char *name, uint64_t self_ns,
                                  uint64_t calls)
 {
-    struct profile_node node = {.self_ns = self_ns,
-                                .calls = calls,
+    struct profile_node node = {.figures.self_ns = self_ns,
+                                .figures.calls = calls,
                                 .parent = parent,
                                 .thread = (uint32_t)profile->thread_count - 1,
                                 .kind = kind};

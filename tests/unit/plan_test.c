@@ -1,7 +1,7 @@
 /* The planner of sampled stores: plans are run on a model of the word, along random paths through
  * random functions; and small functions get just the stores that they should. */
-#include "common/abi.h"
-#include "plugin/plan.h"
+#include "common/abi/abi.h"
+#include "plugin/plan/plan.h"
 
 #include <setjmp.h>
 #include <stdarg.h>

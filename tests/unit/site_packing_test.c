@@ -1,4 +1,4 @@
-#include "common/site_packing.h"
+#include "common/abi/site_packing.h"
 
 #include <setjmp.h>
 #include <stdarg.h>

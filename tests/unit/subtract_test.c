@@ -30,8 +30,8 @@ static int free_profiles(void **state)
 
 static void assert_node(uint32_t node, uint64_t self_ns, uint64_t calls)
 {
-    assert_int_equal(later.nodes[node].self_ns, self_ns);
-    assert_int_equal(later.nodes[node].calls, calls);
+    assert_int_equal(later.nodes[node].figures.self_ns, self_ns);
+    assert_int_equal(later.nodes[node].figures.calls, calls);
 }
 
 static void paths_are_matched_by_name(void **state)

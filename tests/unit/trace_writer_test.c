@@ -1,6 +1,6 @@
 #include "cli/input/trace_reader.h"
-#include "common/memory.h"
-#include "common/trace_writer.h"
+#include "common/base/memory.h"
+#include "common/trace/trace_writer.h"
 #include "made_profile.h"
 
 #include <errno.h>
@@ -89,15 +89,27 @@ static struct profile full_profile(void)
     site.category = made_text(&profile, "units");
     profile_add_site(&profile, &site);
     for (int32_t rank = -1; rank <= 0; rank++) {
-        *made_process(&profile, 0, 100) = (struct profile_process){
-            UINT64_MAX + rank,  site.name, site.file, 100,  rank, 1798214400123456789, 900, 500, 22,
-            {1, 2, 3, 4, 5, 6}, 7,         rank == 0, false};
+        *made_process(&profile, 0, 100) = (struct profile_process){UINT64_MAX + rank,
+                                                                   site.name,
+                                                                   site.file,
+                                                                   100,
+                                                                   rank,
+                                                                   1798214400123456789,
+                                                                   900,
+                                                                   500,
+                                                                   22,
+                                                                   {1, 2, 3, 4, 5, 6},
+                                                                   7,
+                                                                   0,
+                                                                   0,
+                                                                   rank == 0,
+                                                                   false};
         uint32_t scope = made_scope(&profile, TOP, "parse", 100, 3);
         uint32_t detail = made_node(&profile, PROFILE_DETAIL, scope, "a.c", 20, 1);
         uint32_t leaf = made_sampled(&profile, detail, "lex", 30);
         profile.nodes[leaf].category = site.category;
         profile.nodes[leaf].caller = site.file;
-        profile.nodes[leaf].estimated = true;
+        profile.nodes[leaf].figures.estimated = true;
         uint32_t span = made_site(&profile, "request", PROFILE_SITE_SPAN);
         profile_add_span(&profile, &(struct profile_span){(uint32_t)rank + 1, span, 4, 5000});
         made_event(&profile, "parse", 10, 160)->detail = site.file;
@@ -133,7 +145,7 @@ static void a_trace_gives_the_same_profile_back(void **state)
     assert_int_equal(back.node_count, 6);
     for (size_t at = 0; at < 6; at++)
         assert_memory_equal(&back.nodes[at], &profile.nodes[at],
-                            offsetof(struct profile_node, estimated) + 1);
+                            offsetof(struct profile_node, figures.estimated) + 1);
     profile_free(&back);
     profile_free(&profile);
 }

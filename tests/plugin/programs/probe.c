@@ -1,7 +1,7 @@
 /* Stands in for the runtime, so that a test can ask what a sample would say, with no clock. It does
- * to the word what common/abi.h promises, for one thread. */
-#include "common/abi.h"
-#include "common/site_packing.h"
+ * to the word what common/abi/abi.h promises, for one thread. */
+#include "common/abi/abi.h"
+#include "common/abi/site_packing.h"
 
 #include <stdio.h>
 #include <stdlib.h>

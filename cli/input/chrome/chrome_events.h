@@ -1,0 +1,64 @@
+/* The events of a Chrome trace, whoever wrote it, boiled down to slices on tracks. */
+#ifndef TTRACE_CHROME_EVENTS_H
+#define TTRACE_CHROME_EVENTS_H
+
+#include "cli/input/json/json_reader.h"
+#include "common/base/record_set.h"
+#include "common/profile/profile.h"
+
+/* A pid or a tid: a number below CHROME_ID_TEXT, or that plus the string that spells it. */
+typedef uint64_t chrome_id;
+#define CHROME_ID_TEXT ((chrome_id)1 << 32)
+
+struct chrome_track {
+    struct chrome_track_key {
+        chrome_id pid, tid;
+    } key;
+    profile_string thread_name, process_name;
+};
+
+enum chrome_kind {
+    CHROME_SLICE,   /* an X event, or a B and its E */
+    CHROME_SPAN,    /* an async b and its e */
+    CHROME_SUMMARY, /* an X event that is named like ttrace's Self rows, and has no args */
+};
+
+#define CHROME_UNFINISHED INT64_MAX
+
+struct chrome_slice {
+    int64_t start_ns, end_ns;
+    uint64_t self_ns; /* args.self_us, or PROFILE_UNKNOWN */
+    uint32_t track;
+    uint32_t order; /* of its first event in the file */
+    profile_string name, category, detail;
+    uint8_t kind; /* enum chrome_kind */
+};
+
+struct chrome_events {
+    struct profile names;     /* has the strings, and nothing else */
+    struct record_set tracks; /* of struct chrome_track */
+    struct chrome_slice *slices;
+    size_t slice_count, slice_room;
+    struct chrome_edge *edges; /* the begins and ends, until they are paired */
+    size_t edge_count, edge_room;
+    uint32_t count;      /* of the events read */
+    uint64_t unusable;   /* ends with no begin, and slices that end before they start */
+    int64_t last_ns;     /* the latest time of any slice or edge */
+    int64_t epoch_ns;    /* the wall clock at time 0, or 0 */
+    bool from_llvm;      /* children stand before their parents */
+    bool has_self_times; /* as ttrace writes them */
+};
+
+struct chrome_events chrome_events_empty(void);
+void chrome_events_free(struct chrome_events *events);
+
+/* Reads the rest of an array of events, and pairs them. If the file is not yet known to be a trace,
+ * its first event decides; with `first_only`, reading stops there. */
+bool chrome_events_read(struct json_reader *reader, struct chrome_events *events, bool first_only);
+
+static inline struct chrome_track *chrome_track(const struct chrome_events *events, uint32_t track)
+{
+    return (struct chrome_track *)events->tracks.records + track;
+}
+
+#endif

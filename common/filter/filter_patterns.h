@@ -1,0 +1,25 @@
+/* A filter in memory: what filter_parse.c makes and filter.c applies. */
+#ifndef TTRACE_FILTER_PATTERNS_H
+#define TTRACE_FILTER_PATTERNS_H
+
+#include "common/filter/filter.h"
+
+enum filter_rule { FILTER_CATEGORY, FILTER_INCLUDE, FILTER_EXCLUDE };
+
+/* One pattern of a rule. */
+struct filter_pattern {
+    enum filter_rule rule;
+    unsigned line;
+    const char *category; /* of a FILTER_CATEGORY */
+    const char *written;
+    const char *glob; /* without quotes and "file:" */
+    bool is_file;
+};
+
+/* An empty filter for this text, or NULL if memory ran out. */
+struct filter *filter_create(const char *text, size_t length);
+
+/* Adds a copy, which overrules the patterns before it. False if memory ran out. */
+bool filter_add(struct filter *filter, const struct filter_pattern *pattern);
+
+#endif

@@ -1,0 +1,19 @@
+/* Writes a profile as a trace, for the runtime and the command alike. It keeps to the same limits
+ * on memory and libc as profile.h, and needs less than 8 KB of stack. */
+#ifndef TTRACE_TRACE_WRITER_H
+#define TTRACE_TRACE_WRITER_H
+
+#include "common/profile/profile.h"
+
+#define TRACE_FORMAT 1
+
+/* Takes all of the bytes and returns 0, or returns an errno value. */
+typedef int trace_sink(void *context, const char *bytes, size_t length);
+
+/* Returns 0, ENOMEM, or the sink's first error. It reorders the profile's events. */
+int trace_write(struct profile *profile, trace_sink *sink, void *context);
+
+/* The same, for a trace that says that `ttrace merge` wrote it. */
+int trace_write_merged(struct profile *profile, trace_sink *sink, void *context);
+
+#endif
