@@ -1,4 +1,5 @@
 ttrace_python_test(cmake)
+ttrace_python_test(distributions)
 ttrace_python_test(init)
 ttrace_python_test(installed)
 ttrace_python_test(pkg_config)
