@@ -65,7 +65,7 @@ static inline struct timespec os_timespec(uint64_t ns)
 void os_wait(const uint32_t *word, uint32_t value, uint64_t timeout_ns);
 void os_wake(const uint32_t *word);
 
-#define OS_SIGNAL(number) (1ULL << ((number)-1))
+#define OS_SIGNAL(number) (1ULL << ((number) - 1))
 
 /* Returns the mask to give to os_restore_signals(). */
 uint64_t os_block_signals(uint64_t signals);

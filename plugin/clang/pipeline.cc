@@ -78,12 +78,10 @@ Compilation &compilation()
 void addPasses(PassBuilder &builder)
 {
     auto selected = std::make_shared<std::optional<Functions>>();
-    builder.registerPipelineStartEPCallback([=](ModulePassManager &passes, auto...) {
-        passes.addPass(EarlyPass{{}, selected});
-    });
-    builder.registerOptimizerLastEPCallback([=](ModulePassManager &passes, auto...) {
-        passes.addPass(LatePass{{}, selected});
-    });
+    builder.registerPipelineStartEPCallback(
+        [=](ModulePassManager &passes, auto...) { passes.addPass(EarlyPass{{}, selected}); });
+    builder.registerOptimizerLastEPCallback(
+        [=](ModulePassManager &passes, auto...) { passes.addPass(LatePass{{}, selected}); });
 }
 
 } // namespace ttrace

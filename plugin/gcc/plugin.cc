@@ -80,8 +80,7 @@ static std::string identity_of(const plugin_gcc_version &version)
 template <void (*Callback)()>
 static void on(const char *plugin, plugin_event event)
 {
-    register_callback(
-        plugin, event, [](void *, void *) { Callback(); }, nullptr);
+    register_callback(plugin, event, [](void *, void *) { Callback(); }, nullptr);
 }
 
 static void add_pass(const char *plugin, Pass *pass, pass_positioning_ops where, const char *other)

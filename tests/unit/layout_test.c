@@ -14,10 +14,7 @@ struct field {
     size_t offset, pinned;
 };
 
-#define AT(member, pinned)                                                                         \
-    {                                                                                              \
-#member, offsetof(pinned_type, member), pinned                                             \
-    }
+#define AT(member, pinned) {#member, offsetof(pinned_type, member), pinned}
 
 #define assert_layout(type, size, ...)                                                             \
     do {                                                                                           \

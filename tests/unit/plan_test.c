@@ -375,23 +375,14 @@ static void every_path_keeps_the_word_right(void **state)
 
 /* ---- Economy ---- */
 
-#define WORK(origin_, weight_)                                                                     \
-    {                                                                                              \
-        .kind = PLAN_WORK, .origin = (origin_), .weight = (weight_)                                \
-    }
+#define WORK(origin_, weight_) {.kind = PLAN_WORK, .origin = (origin_), .weight = (weight_)}
 #define CALL(...)                                                                                  \
     {                                                                                              \
         .kind = PLAN_CALL, .callee = { __VA_ARGS__ }                                               \
     }
 #define UNKNOWN_CALL CALL(.category = PLAN_NONE)
-#define EXIT                                                                                       \
-    {                                                                                              \
-        .kind = PLAN_EXIT                                                                          \
-    }
-#define TO(block, probability)                                                                     \
-    {                                                                                              \
-        block, PLAN_EDGE_PLAIN, probability                                                        \
-    }
+#define EXIT {.kind = PLAN_EXIT}
+#define TO(block, probability) {block, PLAN_EDGE_PLAIN, probability}
 
 static const struct plan_function open_head = {0, 0, false, false};
 static const struct plan_function closed_head = {0, 0, true, false};
