@@ -51,7 +51,7 @@ static const struct command *find_command(const char *name)
     message_exit("unknown %s '%s'; see 'ttrace --help'", *name == '-' ? "option" : "command", name);
 }
 
-/* An answer that was cut short, as on a full disk, must not pass for a whole one. */
+/* Output that was cut short, as on a full disk, must not pass for whole. */
 static void check_stdout(void)
 {
     if (fflush(stdout) != 0)

@@ -39,7 +39,7 @@ void call_paths_add(struct call_paths *paths, const struct tree *tree)
             node->parent == PROFILE_NO_PARENT ? CALL_PATH_NO_PARENT : path_of[node->parent];
         bool folded = node->kind == PROFILE_DETAIL && parent != CALL_PATH_NO_PARENT;
 
-        if (tree->places[i].state == TREE_OUTSIDE) {
+        if (tree->subtrees[i].state == TREE_OUTSIDE) {
             path_of[i] = CALL_PATH_NO_PARENT;
             continue;
         }
@@ -47,7 +47,7 @@ void call_paths_add(struct call_paths *paths, const struct tree *tree)
 
         struct call_path *path = &paths->paths[path_of[i]];
         path->self_ns += node->figures.self_ns;
-        path->total_ns += folded ? 0 : tree->places[i].total_ns;
+        path->total_ns += folded ? 0 : tree->subtrees[i].total_ns;
         path->calls = add_known(path->calls, node->figures.calls);
         path->estimated |= node->figures.estimated;
     }

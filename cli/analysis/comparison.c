@@ -9,42 +9,41 @@
 #include <stdlib.h>
 
 /* What one kind of caller, categories or timed functions, says of a row. */
-struct blame {
+struct top_caller {
     const char *caller;
     double growth_ns;
     size_t caller_count;
 };
 
-struct blames {
-    struct blame category, function;
+struct top_callers {
+    struct top_caller category, function;
 };
 
-static struct blames *assign_blame(const struct ledger *ledger)
+static struct top_callers *find_top_callers(const struct run_times *times)
 {
-    struct blames *blames = allocate(ledger_row_count(ledger), sizeof *blames);
+    struct top_callers *tops = allocate(run_times_row_count(times), sizeof *tops);
 
-    for (size_t i = 0; i < key_set_count(&ledger->payment_keys); i++) {
-        const struct payment *payment = &ledger->payments[i];
-        struct blame *blame = payment->caller_kind == VIEW_CATEGORY
-                                  ? &blames[payment->row].category
-                                  : &blames[payment->row].function;
-        double growth = payment->ns[SIDE_NEW] / (double)ledger->run_counts[SIDE_NEW] -
-                        payment->ns[SIDE_BASE] / (double)ledger->run_counts[SIDE_BASE];
+    for (size_t i = 0; i < key_set_count(&times->caller_keys); i++) {
+        const struct caller_time *under = &times->callers[i];
+        struct top_caller *top = under->caller_kind == VIEW_CATEGORY ? &tops[under->row].category
+                                                                     : &tops[under->row].function;
+        double growth = under->ns[SIDE_NEW] / (double)times->run_counts[SIDE_NEW] -
+                        under->ns[SIDE_BASE] / (double)times->run_counts[SIDE_BASE];
 
-        if (!blame->caller_count++ || growth > blame->growth_ns) {
-            blame->caller = payment->caller;
-            blame->growth_ns = growth;
+        if (!top->caller_count++ || growth > top->growth_ns) {
+            top->caller = under->caller;
+            top->growth_ns = growth;
         }
     }
-    return blames;
+    return tops;
 }
 
 /* Callers are of the view's own kind, unless only the other kind has one, or tells them apart: all
  * sampled code may well run under one timed main(). */
-static const char *choose_caller(const struct blames *blames, enum view_by by)
+static const char *choose_caller(const struct top_callers *tops, enum view_by by)
 {
-    const struct blame *own = by == VIEW_CATEGORY ? &blames->category : &blames->function;
-    const struct blame *other = by == VIEW_CATEGORY ? &blames->function : &blames->category;
+    const struct top_caller *own = by == VIEW_CATEGORY ? &tops->category : &tops->function;
+    const struct top_caller *other = by == VIEW_CATEGORY ? &tops->function : &tops->category;
     bool is_vague = own->caller == NAME_NONE || (by != VIEW_CATEGORY && other->caller_count > 1);
 
     return own->caller_count == 1 && is_vague && other->caller != NAME_NONE ? other->caller
@@ -69,23 +68,23 @@ static struct change measure(const struct samples *samples, const uint64_t sums[
     return change;
 }
 
-static void measure_all(struct comparison *comparison, const struct ledger *ledger)
+static void measure_all(struct comparison *comparison, const struct run_times *times)
 {
-    struct blames *blames = assign_blame(ledger);
+    struct top_callers *tops = find_top_callers(times);
     struct samples of_row, of_whole;
     uint64_t whole_sums[SIDES] = {0};
 
     for (enum side side = 0; side < SIDES; side++) {
-        of_row.ns[side] = allocate(ledger->run_counts[side], sizeof(double));
-        of_whole.ns[side] = allocate(ledger->run_counts[side], sizeof(double));
+        of_row.ns[side] = allocate(times->run_counts[side], sizeof(double));
+        of_whole.ns[side] = allocate(times->run_counts[side], sizeof(double));
     }
-    for (uint32_t row = 0; row < ledger_row_count(ledger); row++) {
+    for (uint32_t row = 0; row < run_times_row_count(times); row++) {
         uint64_t sums[SIDES];
 
         for (enum side side = 0; side < SIDES; side++) {
-            whole_sums[side] += sums[side] = ledger_side_ns(ledger, side, row);
-            for (size_t run = 0; run < ledger->run_counts[side]; run++) {
-                of_row.ns[side][run] = (double)ledger_self_ns(ledger, side, run, row);
+            whole_sums[side] += sums[side] = run_times_side_ns(times, side, row);
+            for (size_t run = 0; run < times->run_counts[side]; run++) {
+                of_row.ns[side][run] = (double)run_times_self_ns(times, side, run, row);
                 of_whole.ns[side][run] += of_row.ns[side][run];
             }
         }
@@ -93,16 +92,16 @@ static void measure_all(struct comparison *comparison, const struct ledger *ledg
             continue;
 
         struct change *change = &comparison->changes[comparison->count++];
-        *change = measure(&of_row, sums, ledger->run_counts);
-        change->row = rows_at(&ledger->view.rows, row);
-        change->under = change_ns(change) > 0 ? choose_caller(&blames[row], comparison->by) : NULL;
+        *change = measure(&of_row, sums, times->run_counts);
+        change->row = rows_at(&times->view.rows, row);
+        change->under = change_ns(change) > 0 ? choose_caller(&tops[row], comparison->by) : NULL;
     }
-    comparison->whole = measure(&of_whole, whole_sums, ledger->run_counts);
+    comparison->whole = measure(&of_whole, whole_sums, times->run_counts);
     for (enum side side = 0; side < SIDES; side++) {
         free(of_row.ns[side]);
         free(of_whole.ns[side]);
     }
-    free(blames);
+    free(tops);
 }
 
 static double pooled_ns(const struct change *change)
@@ -142,16 +141,16 @@ static int largest_growth_first(const void *left, const void *right)
     return order ? order : row_compare_names(a->row, b->row);
 }
 
-struct comparison compare(struct ledger *ledger)
+struct comparison compare(struct run_times *times)
 {
     struct comparison comparison = {
-        .by = ledger->view.by,
-        .run_counts = {ledger->run_counts[SIDE_BASE], ledger->run_counts[SIDE_NEW]},
-        .changes = allocate(ledger_row_count(ledger), sizeof *comparison.changes),
+        .by = times->view.by,
+        .run_counts = {times->run_counts[SIDE_BASE], times->run_counts[SIDE_NEW]},
+        .changes = allocate(run_times_row_count(times), sizeof *comparison.changes),
     };
 
-    ledger_join_moved(ledger);
-    measure_all(&comparison, ledger);
+    run_times_join_moved(times);
+    measure_all(&comparison, times);
     if (!isnan(comparison.whole.p_value))
         judge(&comparison);
     qsort(comparison.changes, comparison.count, sizeof *comparison.changes, largest_growth_first);

@@ -2,7 +2,7 @@
 #ifndef TTRACE_COMPARISON_H
 #define TTRACE_COMPARISON_H
 
-#include "cli/analysis/ledger.h"
+#include "cli/analysis/run_times.h"
 
 enum verdict { VERDICT_UNKNOWN, VERDICT_NOISE, VERDICT_SIGNIFICANT };
 
@@ -22,8 +22,8 @@ struct comparison {
     size_t count;
 };
 
-/* Each side needs a run. The result points into the ledger. */
-struct comparison compare(struct ledger *ledger);
+/* Each side needs a run. The result points into the times. */
+struct comparison compare(struct run_times *times);
 
 static inline double change_ns(const struct change *change)
 {

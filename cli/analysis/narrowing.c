@@ -70,7 +70,7 @@ static void keep_under(struct tree *tree, const char *name)
     for (uint32_t i = 0; i < tree->profile->node_count; i++) {
         const struct profile_node *node = &tree->profile->nodes[i];
         bool inside =
-            node->parent != PROFILE_NO_PARENT && tree->places[node->parent].state != TREE_OUTSIDE;
+            node->parent != PROFILE_NO_PARENT && tree->subtrees[node->parent].state != TREE_OUTSIDE;
 
         if (!inside &&
             (node->kind != PROFILE_SCOPE || tree_name(tree, tree_site(tree, i)->name) != name))
@@ -81,7 +81,7 @@ static void keep_under(struct tree *tree, const char *name)
 static void ignore(struct tree *tree, const char *name)
 {
     for (uint32_t i = 0; i < tree->profile->node_count; i++) {
-        if (tree->places[i].state == TREE_KEPT &&
+        if (tree->subtrees[i].state == TREE_KEPT &&
             (tree_name(tree, tree->profile->nodes[i].category) == name ||
              tree_name(tree, tree_site(tree, i)->name) == name))
             tree_leave_out(tree, i, TREE_IGNORED);
@@ -95,7 +95,7 @@ struct tree narrowing_apply(struct narrowing *narrowing, struct profile *profile
 
     struct tree tree = tree_of(profile);
     tree.is_window = narrowing->since;
-    vocabulary_add(&narrowing->vocabulary, &tree);
+    known_names_add(&narrowing->known_names, &tree);
     if (narrowing->under)
         keep_under(&tree, narrowing->under);
     for (size_t i = 0; i < narrowing->ignored_count; i++)
@@ -134,9 +134,9 @@ size_t narrowing_visit(struct narrowing *narrowing, struct operands traces, tree
 void narrowing_check(const struct narrowing *narrowing)
 {
     if (narrowing->under)
-        vocabulary_require(&narrowing->vocabulary, "--under", narrowing->under, ROLE_TIMED);
+        known_names_require(&narrowing->known_names, "--under", narrowing->under, ROLE_TIMED);
     for (size_t i = 0; i < narrowing->ignored_count; i++)
-        vocabulary_require(&narrowing->vocabulary, "--ignore", narrowing->ignored[i], ROLE_ANY);
+        known_names_require(&narrowing->known_names, "--ignore", narrowing->ignored[i], ROLE_ANY);
     if (narrowing->categories && !narrowing->categories_matched)
         message_warn("--categories: the filter matches no recorded function; 'ttrace report --by "
                      "function' lists their names and files");
@@ -146,6 +146,6 @@ void narrowing_free(struct narrowing *narrowing)
 {
     free(narrowing->ignored);
     filter_free(narrowing->categories);
-    vocabulary_free(&narrowing->vocabulary);
+    known_names_free(&narrowing->known_names);
     *narrowing = (struct narrowing){0};
 }

@@ -2,8 +2,8 @@
 #ifndef TTRACE_NARROWING_H
 #define TTRACE_NARROWING_H
 
+#include "cli/analysis/known_names.h"
 #include "cli/analysis/tree.h"
-#include "cli/analysis/vocabulary.h"
 #include "cli/base/options.h"
 #include "cli/input/input.h"
 
@@ -16,7 +16,7 @@ struct narrowing {
     bool categories_matched; /* in any profile so far */
     const char *since;
     enum input_purpose purpose;
-    struct vocabulary vocabulary; /* the names of all profiles so far */
+    struct known_names known_names; /* the names of all profiles so far */
 };
 
 /* The options, for a subcommand's list of groups. */

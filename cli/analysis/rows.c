@@ -65,13 +65,13 @@ static void credit_category(struct rows *rows, uint32_t index, const char *categ
 }
 
 static void add_node(struct row_sum *sum, const struct profile_node *node,
-                     const struct tree_place *place, uint64_t position)
+                     const struct subtree *subtree, uint64_t position)
 {
     struct row *row = &sum->row;
 
     row->self_ns += node->figures.self_ns;
     row->estimated |= node->figures.estimated;
-    sum->used |= place->state == TREE_KEPT;
+    sum->used |= subtree->state == TREE_KEPT;
     if (node->kind == PROFILE_SAMPLED) {
         /* A detail's calls are those of its scopes, however samples divide their time. */
         if (!row->detail)
@@ -81,9 +81,9 @@ static void add_node(struct row_sum *sum, const struct profile_node *node,
 
     row->calls = add_known(row->calls, node->figures.calls);
     if (position >= sum->covered_until) {
-        sum->covered_until = position + place->size;
+        sum->covered_until = position + subtree->size;
         row->total_ns = node->kind == PROFILE_DETAIL ? PROFILE_UNKNOWN
-                                                     : add_known(row->total_ns, place->total_ns);
+                                                     : add_known(row->total_ns, subtree->total_ns);
     }
 }
 
@@ -93,13 +93,13 @@ void rows_add(struct rows *rows, const struct tree *tree, const uint32_t *row_of
     for (size_t position = 0; position < tree->profile->node_count; position++) {
         uint32_t i = tree->order[position], index = row_of[i];
         const struct profile_node *node = &tree->profile->nodes[i];
-        const struct tree_place *place = &tree->places[i];
+        const struct subtree *subtree = &tree->subtrees[i];
 
-        if (index == NO_ROW || place->state == TREE_OUTSIDE)
+        if (index == NO_ROW || subtree->state == TREE_OUTSIDE)
             continue;
-        if (!place->total_ns && (!node->figures.calls || node->figures.calls == PROFILE_UNKNOWN))
+        if (!subtree->total_ns && (!node->figures.calls || node->figures.calls == PROFILE_UNKNOWN))
             continue;
-        add_node(&rows->sums[index], node, place, rows->nodes_seen + position);
+        add_node(&rows->sums[index], node, subtree, rows->nodes_seen + position);
         if (rows->sums[index].row.category) {
             profile_string category =
                 tree->profile->nodes[named_after ? named_after[i] : i].category;

@@ -13,9 +13,9 @@ static void measure_subtrees(struct tree *tree)
     for (size_t i = tree->profile->node_count; i-- > 0;) {
         uint32_t parent = tree->profile->nodes[i].parent;
 
-        tree->places[i].size++;
+        tree->subtrees[i].size++;
         if (parent != PROFILE_NO_PARENT)
-            tree->places[parent].size += tree->places[i].size;
+            tree->subtrees[parent].size += tree->subtrees[i].size;
     }
 }
 
@@ -30,7 +30,7 @@ static void order_nodes(struct tree *tree)
 
         tree->order[*next] = i;
         next_child[i] = *next + 1;
-        *next += tree->places[i].size;
+        *next += tree->subtrees[i].size;
     }
     free(next_child);
 }
@@ -39,7 +39,7 @@ struct tree tree_of(struct profile *profile)
 {
     struct tree tree = {
         .profile = profile,
-        .places = allocate(profile->node_count, sizeof *tree.places),
+        .subtrees = allocate(profile->node_count, sizeof *tree.subtrees),
         .order = allocate(profile->node_count, sizeof *tree.order),
         .names = allocate(profile_string_count(profile), sizeof *tree.names),
     };
@@ -52,7 +52,7 @@ struct tree tree_of(struct profile *profile)
 
 void tree_free(struct tree *tree)
 {
-    free(tree->places);
+    free(tree->subtrees);
     free(tree->order);
     free(tree->names);
 }
@@ -66,7 +66,7 @@ void tree_leave_out(struct tree *tree, uint32_t node, enum tree_state state)
     figures->figures.estimated = false;
     if (figures->figures.calls != PROFILE_UNKNOWN)
         figures->figures.calls = 0;
-    tree->places[node].state = state;
+    tree->subtrees[node].state = state;
 }
 
 void tree_sum(struct tree *tree)
@@ -74,10 +74,10 @@ void tree_sum(struct tree *tree)
     const struct profile_node *nodes = tree->profile->nodes;
 
     for (size_t i = 0; i < tree->profile->node_count; i++)
-        tree->places[i].total_ns = nodes[i].figures.self_ns;
+        tree->subtrees[i].total_ns = nodes[i].figures.self_ns;
     for (size_t i = tree->profile->node_count; i-- > 0;) {
         if (nodes[i].parent != PROFILE_NO_PARENT)
-            tree->places[nodes[i].parent].total_ns += tree->places[i].total_ns;
+            tree->subtrees[nodes[i].parent].total_ns += tree->subtrees[i].total_ns;
     }
 }
 

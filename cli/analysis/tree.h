@@ -11,7 +11,7 @@ enum tree_state {
 };
 
 /* What a node's place in the tree says of it. */
-struct tree_place {
+struct subtree {
     uint64_t total_ns; /* its self time and that of all below it */
     uint32_t size;     /* it and all below it are this many, and follow each other in `order` */
     enum tree_state state;
@@ -19,12 +19,12 @@ struct tree_place {
 
 struct tree {
     struct profile *profile;
-    size_t run;                /* of repeated runs, from 0 */
-    bool is_window;            /* an earlier profile was subtracted */
-    struct tree_place *places; /* for each node */
-    uint32_t *order;           /* the nodes, depth first */
-    uint64_t left_out_ns;      /* traced, but taken away by tree_leave_out() */
-    const char **names;        /* tree_name()'s */
+    size_t run;               /* of repeated runs, from 0 */
+    bool is_window;           /* an earlier profile was subtracted */
+    struct subtree *subtrees; /* for each node */
+    uint32_t *order;          /* the nodes, depth first */
+    uint64_t left_out_ns;     /* traced, but taken away by tree_leave_out() */
+    const char **names;       /* tree_name()'s */
 };
 
 /* Keeps every node. The profile must outlive the tree, and get no more nodes or strings. */

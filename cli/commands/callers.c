@@ -1,8 +1,8 @@
 /* ttrace callers: who pays for a category or a function? */
+#include "cli/analysis/callers.h"
 #include "cli/analysis/narrowing.h"
-#include "cli/analysis/payers.h"
 #include "cli/base/names.h"
-#include "cli/output/answer.h"
+#include "cli/output/report.h"
 
 #include <stdlib.h>
 
@@ -27,8 +27,8 @@ static const struct command_option options[] = {
  * read once. So each reading of the question is answered. */
 enum { READINGS = 4 };
 
-struct inquiry {
-    struct payers payers[READINGS];
+struct callers_job {
+    struct callers callers[READINGS];
     struct summary summary;
     bool has_categories;
 };
@@ -40,28 +40,28 @@ static size_t reading(enum view_by subject, enum view_by by)
 
 static void add_tree(void *context, const struct tree *tree)
 {
-    struct inquiry *inquiry = context;
+    struct callers_job *job = context;
 
-    summary_add(&inquiry->summary, tree);
-    inquiry->has_categories |= tree_has_categories(tree);
+    summary_add(&job->summary, tree);
+    job->has_categories |= tree_has_categories(tree);
     for (size_t i = 0; i < READINGS; i++)
-        payers_add(&inquiry->payers[i], tree);
+        callers_add(&job->callers[i], tree);
 }
 
-static void print_callers(const struct inquiry *inquiry, const struct settings *settings,
+static void print_callers(const struct callers_job *job, const struct settings *settings,
                           unsigned roles, size_t run_count)
 {
-    struct answer answer = {
-        .by = settings->by ? settings->by : view_default(inquiry->has_categories),
-        .summary = &inquiry->summary,
+    struct report report = {
+        .by = settings->by ? settings->by : view_default(job->has_categories),
+        .summary = &job->summary,
         .run_count = run_count,
-        .subject = inquiry->payers[0].name,
+        .subject = job->callers[0].name,
         .subject_kind = roles & ROLE_CATEGORY ? VIEW_CATEGORY : VIEW_FUNCTION,
     };
 
-    answer.list = rows_sorted(&inquiry->payers[reading(answer.subject_kind, answer.by)].rows);
-    answer_print(&answer, settings->format);
-    free(answer.list.rows);
+    report.list = rows_sorted(&job->callers[reading(report.subject_kind, report.by)].rows);
+    report_print(&report, settings->format);
+    free(report.list.rows);
 }
 
 static int callers(int argc, char **argv)
@@ -70,7 +70,7 @@ static int callers(int argc, char **argv)
     struct narrowing narrowing = {0};
     struct option_group groups[] = {{options, &settings, NULL}, narrowing_options(&narrowing), {0}};
     struct operands operands = options_parse(&callers_command, groups, argc, argv);
-    struct inquiry inquiry = {0};
+    struct callers_job job = {0};
 
     if (operands.count < 2)
         usage_error(&callers_command, "callers needs a NAME and a TRACE");
@@ -78,18 +78,18 @@ static int callers(int argc, char **argv)
     const char *name = name_intern(operands.values[0]);
     for (enum view_by subject = VIEW_CATEGORY; subject <= VIEW_FUNCTION; subject++) {
         for (enum view_by by = VIEW_CATEGORY; by <= VIEW_FUNCTION; by++)
-            inquiry.payers[reading(subject, by)] =
-                (struct payers){.name = name, .subject = subject, .by = by};
+            job.callers[reading(subject, by)] =
+                (struct callers){.name = name, .subject = subject, .by = by};
     }
 
     struct operands traces = {operands.values + 1, operands.count - 1};
-    size_t run_count = narrowing_visit(&narrowing, traces, add_tree, &inquiry);
+    size_t run_count = narrowing_visit(&narrowing, traces, add_tree, &job);
     narrowing_check(&narrowing);
-    vocabulary_require(&narrowing.vocabulary, "callers", name, ROLE_ANY);
-    print_callers(&inquiry, &settings, vocabulary_roles(&narrowing.vocabulary, name), run_count);
+    known_names_require(&narrowing.known_names, "callers", name, ROLE_ANY);
+    print_callers(&job, &settings, known_names_roles(&narrowing.known_names, name), run_count);
 
     for (size_t i = 0; i < READINGS; i++)
-        rows_free(&inquiry.payers[i].rows);
+        rows_free(&job.callers[i].rows);
     narrowing_free(&narrowing);
     return STATUS_OK;
 }

@@ -38,25 +38,25 @@ static const struct command_option options[] = {
     {0},
 };
 
-struct books {
-    struct ledger ledger;
-    struct ledger fallback; /* by function; kept up while the default view may come to that */
+struct diff_job {
+    struct run_times times;
+    struct run_times fallback; /* by function; kept up while the default view may come to that */
     bool falls_back;
     struct summary summaries[SIDES];
     enum side side;
-    struct vocabulary names; /* of that side */
+    struct known_names names; /* of that side */
 };
 
 static void add_tree(void *context, const struct tree *tree)
 {
-    struct books *books = context;
+    struct diff_job *job = context;
 
-    summary_add(&books->summaries[books->side], tree);
-    vocabulary_add(&books->names, tree);
-    ledger_add(&books->ledger, books->side, tree);
-    books->falls_back &= !tree_has_categories(tree);
-    if (books->falls_back)
-        ledger_add(&books->fallback, books->side, tree);
+    summary_add(&job->summaries[job->side], tree);
+    known_names_add(&job->names, tree);
+    run_times_add(&job->times, job->side, tree);
+    job->falls_back &= !tree_has_categories(tree);
+    if (job->falls_back)
+        run_times_add(&job->fallback, job->side, tree);
 }
 
 /* What measured less than a whole run must not pass for a fast one. */
@@ -73,15 +73,15 @@ static void require_measured(const struct summary *summary, const char *path)
                          : "check that its filter or its annotations chose code that ran");
 }
 
-static void read_side(struct books *books, struct narrowing *narrowing, char *path)
+static void read_side(struct diff_job *job, struct narrowing *narrowing, char *path)
 {
-    narrowing_visit(narrowing, (struct operands){&path, 1}, add_tree, books);
+    narrowing_visit(narrowing, (struct operands){&path, 1}, add_tree, job);
     if (narrowing->under)
-        vocabulary_require(&books->names, name_printf("%s: --under", path), narrowing->under,
-                           ROLE_TIMED);
-    vocabulary_free(&books->names);
+        known_names_require(&job->names, name_printf("%s: --under", path), narrowing->under,
+                            ROLE_TIMED);
+    known_names_free(&job->names);
     if (narrowing->purpose == INPUT_FOR_GATE)
-        require_measured(&books->summaries[books->side], path);
+        require_measured(&job->summaries[job->side], path);
 }
 
 static int diff(int argc, char **argv)
@@ -90,8 +90,8 @@ static int diff(int argc, char **argv)
     struct narrowing narrowing = {0};
     struct option_group groups[] = {{options, &settings, NULL}, narrowing_options(&narrowing), {0}};
     struct operands sides = options_parse(&diff_command, groups, argc, argv);
-    struct books books = {
-        .ledger.view = {.by = settings.by ? settings.by : VIEW_CATEGORY, .across_runs = true},
+    struct diff_job job = {
+        .times.view = {.by = settings.by ? settings.by : VIEW_CATEGORY, .across_runs = true},
         .fallback.view = {.by = VIEW_FUNCTION, .across_runs = true},
         .falls_back = !settings.by,
     };
@@ -100,17 +100,17 @@ static int diff(int argc, char **argv)
         usage_error(&diff_command, "diff takes two traces or folders, BASE and NEW, not %zu",
                     sides.count);
     narrowing.purpose = settings.gate.is_set ? INPUT_FOR_GATE : INPUT_FOR_MEAN;
-    for (; books.side < SIDES; books.side++)
-        read_side(&books, &narrowing, sides.values[books.side]);
+    for (; job.side < SIDES; job.side++)
+        read_side(&job, &narrowing, sides.values[job.side]);
     narrowing_check(&narrowing);
 
-    struct comparison comparison = compare(books.falls_back ? &books.fallback : &books.ledger);
+    struct comparison comparison = compare(job.falls_back ? &job.fallback : &job.times);
     bool failed = settings.gate.is_set && comparison_culprit(&comparison, settings.gate.percent);
-    diff_print(&comparison, books.summaries, &settings.gate, settings.format);
+    diff_print(&comparison, job.summaries, &settings.gate, settings.format);
 
     free(comparison.changes);
-    ledger_free(&books.ledger);
-    ledger_free(&books.fallback);
+    run_times_free(&job.times);
+    run_times_free(&job.fallback);
     narrowing_free(&narrowing);
     return failed ? STATUS_GATE_FAILED : STATUS_OK;
 }

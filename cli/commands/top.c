@@ -40,7 +40,7 @@ static void print_tables(struct watch *watch, enum watch_span span, enum view_by
         if (!watch_advance(watch))
             break;
 
-        struct breakdown breakdown = watch_fold(watch, span, by);
+        struct breakdown breakdown = watch_breakdown(watch, span, by);
         terminal_say(STYLE_BOLD, "%s, %s", watch_subject(watch), watch_span_name(watch, span));
         breakdown_print(&breakdown, FORMAT_TABLE);
         breakdown_free(&breakdown);
@@ -52,7 +52,7 @@ static void print_tables(struct watch *watch, enum watch_span span, enum view_by
         puts(watch_end_sentence(watch));
 }
 
-/* With nothing left to watch, what the process left behind is the best answer. */
+/* With nothing left to watch, what the process left behind is the best there is. */
 static void print_whole_run(struct watch *watch, enum view_by by)
 {
     struct breakdown breakdown = {.view.by = by};

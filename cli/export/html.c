@@ -3,8 +3,8 @@
 
 #include "cli/base/names.h"
 #include "cli/export/stacks.h"
-#include "cli/output/answer.h"
 #include "cli/output/json.h"
+#include "cli/output/report.h"
 #include "cli/output/warnings.h"
 
 #include <stdlib.h>
@@ -46,7 +46,7 @@ static void put_notes(struct json *json, const struct breakdown *breakdown)
     for (size_t i = 0; i < warnings.count; i++)
         json_text(json, warnings.sentences[i]);
     if (advice.scope_count)
-        json_text(json, answer_cost_sentence(&advice));
+        json_text(json, report_cost_sentence(&advice));
     json_close_array(json);
     advice_free(&advice);
 }

@@ -1,6 +1,6 @@
 #include "cli/export/parts.h"
 
-#include "cli/analysis/payers.h"
+#include "cli/analysis/callers.h"
 #include "cli/base/allocate.h"
 #include "cli/base/names.h"
 
@@ -69,7 +69,7 @@ static void add_by_category(struct parts *parts, const struct placed_tree *place
 
         if (node->figures.self_ns)
             add_node(parts, parts->of_categories, placed, i, tree_name(tree, node->category),
-                     tree_name(tree, payer_category(tree, i, VIEW_CATEGORY)));
+                     tree_name(tree, caller_category(tree, i, VIEW_CATEGORY)));
     }
 }
 
@@ -88,12 +88,12 @@ static const char *function_part(struct parts *parts, const struct tree *tree, u
 static void add_by_function(struct parts *parts, const struct placed_tree *placed)
 {
     const struct tree *tree = placed->tree;
-    uint32_t *payers = payer_scopes(tree, VIEW_FUNCTION);
+    uint32_t *payers = caller_scopes(tree, VIEW_FUNCTION);
 
     for (uint32_t i = 0; i < tree->profile->node_count; i++) {
         if (tree->profile->nodes[i].figures.self_ns)
             add_node(parts, parts->of_functions, placed, i, function_part(parts, tree, i),
-                     payers[i] == PAYER_NONE ? NAME_NONE : function_part(parts, tree, payers[i]));
+                     payers[i] == NO_CALLER ? NAME_NONE : function_part(parts, tree, payers[i]));
     }
     free(payers);
 }

@@ -1,6 +1,6 @@
 #include "cli/output/breakdown.h"
 
-#include "cli/output/answer.h"
+#include "cli/output/report.h"
 
 #include <stdlib.h>
 
@@ -16,7 +16,7 @@ void breakdown_add(void *context, const struct tree *tree)
 
 void breakdown_print(const struct breakdown *breakdown, enum format format)
 {
-    struct answer answer = {
+    struct report report = {
         .by = view_resolved(&breakdown->view),
         .list = view_rows(&breakdown->view),
         .summary = &breakdown->summary,
@@ -24,13 +24,13 @@ void breakdown_print(const struct breakdown *breakdown, enum format format)
         .advice = overhead_advise(&breakdown->overhead, breakdown->summary.traced_ns),
     };
 
-    answer.filter = filter_lines_of(&answer.advice);
-    if (answer.by == VIEW_PROCESS)
-        answer.imbalance = imbalance_of(&answer.list);
-    answer_print(&answer, format);
-    advice_free(&answer.advice);
-    free(answer.filter.lines);
-    free(answer.list.rows);
+    report.filter = filter_lines_of(&report.advice);
+    if (report.by == VIEW_PROCESS)
+        report.imbalance = imbalance_of(&report.list);
+    report_print(&report, format);
+    advice_free(&report.advice);
+    free(report.filter.lines);
+    free(report.list.rows);
 }
 
 void breakdown_free(struct breakdown *breakdown)

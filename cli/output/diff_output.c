@@ -3,7 +3,7 @@
 #include "cli/base/message.h"
 #include "cli/base/names.h"
 #include "cli/output/csv.h"
-#include "cli/output/figure.h"
+#include "cli/output/human.h"
 #include "cli/output/json.h"
 #include "cli/output/table.h"
 #include "cli/output/terminal.h"
@@ -41,7 +41,7 @@ static const char *growth_phrase(const struct change *change, const struct compa
     bool has_caller = change->under && change->under != NAME_NONE;
 
     return name_printf("%s grew by %s%s%s%s", change->row ? change->row->name : "the traced time",
-                       figure_duration(size_ns(change)).text,
+                       human_duration(size_ns(change)).text,
                        *share ? name_printf(" (%s of the base)", share) : "",
                        has_caller ? ", most under " : "", has_caller ? change->under : "");
 }
@@ -120,9 +120,9 @@ static void add_change(struct table *table, const struct comparison *comparison,
     for (enum side side = 0; side < SIDES; side++) {
         if (change->ns[side])
             table_set(table, BASE + side, plain, "%s%s", mark,
-                      figure_duration(change->ns[side]).text);
+                      human_duration(change->ns[side]).text);
     }
-    table_set(table, CHANGE, tone, "%s%s", sign(change), figure_duration(size_ns(change)).text);
+    table_set(table, CHANGE, tone, "%s%s", sign(change), human_duration(size_ns(change)).text);
     table_set(table, OF_BASE, tone, "%s%s", strpbrk(share, "123456789") ? sign(change) : "", share);
     table_set(table, VERDICT, tone, "%s", verdict_word(change));
     if (row)
@@ -146,7 +146,7 @@ static bool add_changes(struct table *table, const struct comparison *comparison
 
         if (i == head && hidden) {
             table_add_line(table);
-            table_set(table, NAME, STYLE_DIM, "(%s more)", figure_count(hidden).text);
+            table_set(table, NAME, STYLE_DIM, "(%s more)", human_count(hidden).text);
         }
         add_change(table, comparison, change);
         has_estimates |= change->row->estimated;

@@ -4,7 +4,7 @@
 
 #include "cli/base/allocate.h"
 #include "cli/base/text.h"
-#include "cli/output/figure.h"
+#include "cli/output/human.h"
 #include "cli/output/shorten.h"
 #include "cli/output/terminal.h"
 
@@ -62,7 +62,7 @@ static char *cell_text(const struct table *table, size_t line, size_t column, si
     const struct table_cell *cell = cell_at(table, line, column);
 
     if (!cell->text)
-        return allocated(strdup(figure_bar(cell->bar, table->full_bar, width).text));
+        return allocated(strdup(human_bar(cell->bar, table->full_bar, width).text));
     return (table->columns[column].kind == COLUMN_PATH ? shorten_path : shorten_name)(cell->text,
                                                                                       width);
 }

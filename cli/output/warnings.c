@@ -2,7 +2,7 @@
 
 #include "cli/base/message.h"
 #include "cli/base/names.h"
-#include "cli/output/figure.h"
+#include "cli/output/human.h"
 
 static const struct {
     const char *name;
@@ -36,7 +36,7 @@ static const char *incomplete_sentence(const struct summary *summary)
 {
     uint64_t others = summary->running_count + summary->died_count - 1;
     const char *who =
-        others ? name_printf("%s and %s more", summary->incomplete, figure_count(others).text)
+        others ? name_printf("%s and %s more", summary->incomplete, human_count(others).text)
                : summary->incomplete;
 
     if (!summary->died_count)
@@ -61,17 +61,17 @@ struct warnings warnings_of(const struct summary *summary)
 
         if (count)
             warnings.sentences[warnings.count++] = name_printf(
-                "Lost %s (%s): %s.", losses[i].what, figure_count(count).text, losses[i].why);
+                "Lost %s (%s): %s.", losses[i].what, human_count(count).text, losses[i].why);
     }
     if (summary->unusable_events)
         warnings.sentences[warnings.count++] =
             name_printf("Lost events of another tool's trace (%s): an end had no begin, or a slice "
                         "ended before it started. They are in no figure.",
-                        figure_count(summary->unusable_events).text);
+                        human_count(summary->unusable_events).text);
     if (summary->overlaps)
         warnings.sentences[warnings.count++] =
             name_printf("Slices that overlap without nesting (%s): each moment counts once.",
-                        figure_count(summary->overlaps).text);
+                        human_count(summary->overlaps).text);
     return warnings;
 }
 

@@ -2,7 +2,7 @@
 
 #include "cli/base/names.h"
 #include "cli/base/text.h"
-#include "cli/output/answer.h"
+#include "cli/output/report.h"
 #include "cli/output/shorten.h"
 #include "cli/output/terminal.h"
 #include "cli/output/warnings.h"
@@ -84,13 +84,13 @@ static void draw_head(const struct screen *screen, const struct summary *summary
 }
 
 /* Draws them above the keys, and returns how many lines they took. */
-static int draw_notes(const struct answer *answer)
+static int draw_notes(const struct report *report)
 {
-    struct warnings warnings = warnings_of(answer->summary);
+    struct warnings warnings = warnings_of(report->summary);
     int count = 0;
 
-    for (size_t i = 0; i < answer->list.count && !count; i++) {
-        if (answer->list.rows[i].estimated)
+    for (size_t i = 0; i < report->list.count && !count; i++) {
+        if (report->list.rows[i].estimated)
             put_sentence(LINES - 2 - count++, A_DIM, "~ estimated from samples");
     }
     for (size_t i = 0; i < MIN(warnings.count, MOST_NOTES); i++)
@@ -120,21 +120,21 @@ static void draw_keys(const struct screen *screen)
 
 static void draw(struct screen *screen)
 {
-    struct breakdown breakdown = watch_fold(screen->watch, screen->span, screen->by);
-    struct answer answer = {.by = view_resolved(&breakdown.view),
+    struct breakdown breakdown = watch_breakdown(screen->watch, screen->span, screen->by);
+    struct report report = {.by = view_resolved(&breakdown.view),
                             .list = view_rows(&breakdown.view),
                             .summary = &breakdown.summary};
 
-    screen->shown = answer.by;
+    screen->shown = report.by;
     erase();
 
-    size_t room = (size_t)MAX(2, LINES - 1 - draw_notes(&answer) - TABLE_TOP - TABLE_EXTRA_LINES);
-    answer_paint_rows(&answer, answer.list.count <= room ? answer.list.count : room - 1,
+    size_t room = (size_t)MAX(2, LINES - 1 - draw_notes(&report) - TABLE_TOP - TABLE_EXTRA_LINES);
+    report_paint_rows(&report, report.list.count <= room ? report.list.count : room - 1,
                       paint_cell);
     draw_head(screen, &breakdown.summary);
     draw_keys(screen);
     refresh();
-    free(answer.list.rows);
+    free(report.list.rows);
     breakdown_free(&breakdown);
 }
 

@@ -5,7 +5,7 @@
 #include "cli/base/text.h"
 #include "cli/input/profile_copy.h"
 #include "cli/input/subtract.h"
-#include "cli/output/figure.h"
+#include "cli/output/human.h"
 
 #include <poll.h>
 
@@ -59,7 +59,7 @@ bool watch_start(struct watch *watch)
     }
 
     /* A fold is what learns the names that occur. */
-    struct breakdown first = watch_fold(watch, WATCH_WHOLE, VIEW_CATEGORY);
+    struct breakdown first = watch_breakdown(watch, WATCH_WHOLE, VIEW_CATEGORY);
     breakdown_free(&first);
     if (watch->narrowing.since)
         since_check(&watch->since);
@@ -74,7 +74,7 @@ int watch_wait_ms(const struct watch *watch)
     return now < due_ns ? (int)((due_ns - now + NS_PER_MS - 1) / NS_PER_MS) : 0;
 }
 
-struct breakdown watch_fold(struct watch *watch, enum watch_span span, enum view_by by)
+struct breakdown watch_breakdown(struct watch *watch, enum watch_span span, enum view_by by)
 {
     struct breakdown breakdown = {.view.by = by};
     struct profile window = {0};
@@ -110,7 +110,7 @@ const char *watch_span_name(const struct watch *watch, enum watch_span span)
 {
     if (span == WATCH_INTERVAL && watch->earlier.process_count)
         return name_printf("the last %s",
-                           figure_duration(watch->latest_ns - watch->earlier_ns).text);
+                           human_duration(watch->latest_ns - watch->earlier_ns).text);
     if (span == WATCH_WHOLE && watch->narrowing.since)
         return name_printf("since %s", watch->narrowing.since);
     return name_intern("the run so far");

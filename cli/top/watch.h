@@ -33,7 +33,7 @@ int watch_wait_ms(const struct watch *watch);
 bool watch_advance(struct watch *watch);
 
 /* The caller frees it with breakdown_free(). */
-struct breakdown watch_fold(struct watch *watch, enum watch_span span, enum view_by by);
+struct breakdown watch_breakdown(struct watch *watch, enum watch_span span, enum view_by by);
 
 /* Interned and not escaped, as in "server (4242)" and "the last 1.00 s". */
 const char *watch_subject(const struct watch *watch);

@@ -1,6 +1,6 @@
 /* The folds, on random trees against a model that walks up from each node, and on a deep one. */
 #include "cli/analysis/call_paths.h"
-#include "cli/analysis/payers.h"
+#include "cli/analysis/callers.h"
 #include "cli/analysis/view.h"
 #include "cli/base/names.h"
 
@@ -58,8 +58,8 @@ static uint64_t model_total(const struct profile *profile, uint32_t site)
     return total;
 }
 
-/* What `payer` pays for the first function. */
-static uint64_t model_payment(const struct profile *profile, uint32_t payer)
+/* What `caller` pays for the first function. */
+static uint64_t model_time_under(const struct profile *profile, uint32_t caller)
 {
     uint64_t paid = 0;
 
@@ -68,7 +68,7 @@ static uint64_t model_payment(const struct profile *profile, uint32_t payer)
 
         while (at != PROFILE_NO_PARENT && profile->nodes[at].site == 0)
             at = profile->nodes[at].parent;
-        if (at != i && (at == PROFILE_NO_PARENT ? FUNCTIONS : profile->nodes[at].site) == payer)
+        if (at != i && (at == PROFILE_NO_PARENT ? FUNCTIONS : profile->nodes[at].site) == caller)
             paid += profile->nodes[i].figures.self_ns;
     }
     return paid;
@@ -86,15 +86,15 @@ static struct row_list function_rows(const struct tree *tree, int times)
     return list;
 }
 
-static struct row_list payers_of_first(const struct tree *tree)
+static struct row_list callers_of_first(const struct tree *tree)
 {
-    struct payers payers = {
+    struct callers callers = {
         .name = name_intern("a"), .subject = VIEW_FUNCTION, .by = VIEW_FUNCTION};
 
-    payers_add(&payers, tree);
+    callers_add(&callers, tree);
 
-    struct row_list list = rows_sorted(&payers.rows);
-    rows_free(&payers.rows);
+    struct row_list list = rows_sorted(&callers.rows);
+    rows_free(&callers.rows);
     return list;
 }
 
@@ -106,19 +106,19 @@ static void random_trees_agree_with_the_model(void **state)
     for (int round = 0; round < 50; round++) {
         struct profile profile = make_profile(200, seed);
         struct tree tree = tree_of(&profile);
-        struct row_list functions = function_rows(&tree, 2), payers = payers_of_first(&tree);
+        struct row_list functions = function_rows(&tree, 2), callers = callers_of_first(&tree);
 
         assert_int_equal(functions.count, FUNCTIONS);
         for (const struct row *row = functions.rows; row < functions.rows + functions.count;
              row++) {
             assert_int_equal(row->total_ns, 2 * model_total(&profile, site_of(row)));
             if (site_of(row) == 0)
-                assert_int_equal(row->self_ns, 2 * payers.self_ns);
+                assert_int_equal(row->self_ns, 2 * callers.self_ns);
         }
-        for (const struct row *row = payers.rows; row < payers.rows + payers.count; row++)
-            assert_int_equal(row->self_ns, model_payment(&profile, site_of(row)));
+        for (const struct row *row = callers.rows; row < callers.rows + callers.count; row++)
+            assert_int_equal(row->self_ns, model_time_under(&profile, site_of(row)));
         free(functions.rows);
-        free(payers.rows);
+        free(callers.rows);
         tree_free(&tree);
         profile_free(&profile);
     }
@@ -128,19 +128,19 @@ static void a_deep_tree_needs_no_stack(void **state)
 {
     struct profile profile = make_profile(DEEP, NULL);
     struct tree tree = tree_of(&profile);
-    struct row_list functions = function_rows(&tree, 1), payers = payers_of_first(&tree);
+    struct row_list functions = function_rows(&tree, 1), callers = callers_of_first(&tree);
     struct call_paths paths = {0};
 
     (void)state;
     assert_int_equal(functions.rows[1].total_ns, DEEP - 1);
-    assert_string_equal(payers.rows[0].name, "e");
+    assert_string_equal(callers.rows[0].name, "e");
     call_paths_add(&paths, &tree);
     call_paths_add(&paths, &tree);
     assert_int_equal(paths.count, DEEP);
     assert_int_equal(paths.paths[0].total_ns, 2 * DEEP);
     call_paths_free(&paths);
     free(functions.rows);
-    free(payers.rows);
+    free(callers.rows);
     tree_free(&tree);
     profile_free(&profile);
 }

@@ -1,5 +1,5 @@
 #include "cli/base/text.h"
-#include "cli/output/figure.h"
+#include "cli/output/human.h"
 #include "cli/output/shorten.h"
 
 #include <setjmp.h>
@@ -50,17 +50,17 @@ static void never_exceeds_the_width(void **state)
 static void durations_have_three_digits(void **state)
 {
     (void)state;
-    assert_string_equal(figure_duration(0).text, "0 ns");
-    assert_string_equal(figure_duration(999).text, "999 ns");
-    assert_string_equal(figure_duration(9999).text, "10.0 µs");
-    assert_string_equal(figure_duration(999600000).text, "1.00 s");
-    assert_string_equal(figure_duration(86400000000000).text, "86400 s");
-    assert_string_equal(figure_count(1234567).text, "1,234,567");
+    assert_string_equal(human_duration(0).text, "0 ns");
+    assert_string_equal(human_duration(999).text, "999 ns");
+    assert_string_equal(human_duration(9999).text, "10.0 µs");
+    assert_string_equal(human_duration(999600000).text, "1.00 s");
+    assert_string_equal(human_duration(86400000000000).text, "86400 s");
+    assert_string_equal(human_count(1234567).text, "1,234,567");
 }
 
 static void the_largest_remainders_round_up(void **state)
 {
-    unsigned *shares = figure_apportion((uint64_t[]){UINT64_MAX, UINT64_MAX, UINT64_MAX, 0}, 4);
+    unsigned *shares = shares_of((uint64_t[]){UINT64_MAX, UINT64_MAX, UINT64_MAX, 0}, 4);
 
     (void)state;
     assert_memory_equal(shares, ((unsigned[]){334, 333, 333, 0}), 4 * sizeof *shares);

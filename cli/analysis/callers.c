@@ -1,4 +1,4 @@
-#include "cli/analysis/payers.h"
+#include "cli/analysis/callers.h"
 
 #include "cli/base/allocate.h"
 #include "cli/base/names.h"
@@ -13,7 +13,7 @@ static profile_string identity(const struct tree *tree, uint32_t node, enum view
     return subject == VIEW_FILE ? tree_site(tree, node)->file : tree_site(tree, node)->name;
 }
 
-profile_string payer_category(const struct tree *tree, uint32_t node, enum view_by subject)
+profile_string caller_category(const struct tree *tree, uint32_t node, enum view_by subject)
 {
     const struct profile_node *figures = &tree->profile->nodes[node];
 
@@ -27,45 +27,45 @@ static bool share_row(const struct tree *tree, uint32_t a, uint32_t b, enum view
            (subject != VIEW_FUNCTION || tree_site(tree, a)->file == tree_site(tree, b)->file);
 }
 
-uint32_t *payer_scopes(const struct tree *tree, enum view_by subject)
+uint32_t *caller_scopes(const struct tree *tree, enum view_by subject)
 {
-    uint32_t *payers = allocate(tree->profile->node_count, sizeof *payers);
+    uint32_t *callers = allocate(tree->profile->node_count, sizeof *callers);
 
     for (uint32_t i = 0; i < tree->profile->node_count; i++) {
         uint32_t parent = tree->profile->nodes[i].parent;
 
         if (parent == PROFILE_NO_PARENT)
-            payers[i] = PAYER_NONE;
+            callers[i] = NO_CALLER;
         else if (share_row(tree, parent, i, subject))
-            payers[i] = payers[parent];
+            callers[i] = callers[parent];
         else
-            payers[i] = parent;
+            callers[i] = parent;
     }
-    return payers;
+    return callers;
 }
 
 static uint32_t scope_row(struct rows *rows, const struct tree *tree, uint32_t scope)
 {
-    if (scope == PAYER_NONE)
+    if (scope == NO_CALLER)
         return rows_find_name(rows, NAME_NONE);
     return rows_find_function(rows, tree, tree_site(tree, scope));
 }
 
-void payers_add(struct payers *payers, const struct tree *tree)
+void callers_add(struct callers *callers, const struct tree *tree)
 {
     uint32_t *row_of = allocate(tree->profile->node_count, sizeof *row_of);
-    uint32_t *scopes = payers->by == VIEW_FUNCTION ? payer_scopes(tree, payers->subject) : NULL;
+    uint32_t *scopes = callers->by == VIEW_FUNCTION ? caller_scopes(tree, callers->subject) : NULL;
 
     for (uint32_t i = 0; i < tree->profile->node_count; i++) {
-        if (tree_name(tree, identity(tree, i, payers->subject)) != payers->name)
+        if (tree_name(tree, identity(tree, i, callers->subject)) != callers->name)
             row_of[i] = NO_ROW;
         else if (scopes)
-            row_of[i] = scope_row(&payers->rows, tree, scopes[i]);
+            row_of[i] = scope_row(&callers->rows, tree, scopes[i]);
         else
-            row_of[i] = rows_find_name(&payers->rows,
-                                       tree_name(tree, payer_category(tree, i, payers->subject)));
+            row_of[i] = rows_find_name(&callers->rows,
+                                       tree_name(tree, caller_category(tree, i, callers->subject)));
     }
-    rows_add(&payers->rows, tree, row_of, scopes);
+    rows_add(&callers->rows, tree, row_of, scopes);
     free(scopes);
     free(row_of);
 }

@@ -1,10 +1,10 @@
-#include "cli/output/answer.h"
+#include "cli/output/report.h"
 
 #include "cli/base/message.h"
 #include "cli/base/names.h"
 #include "cli/base/text.h"
 #include "cli/output/csv.h"
-#include "cli/output/figure.h"
+#include "cli/output/human.h"
 #include "cli/output/json.h"
 #include "cli/output/shorten.h"
 #include "cli/output/warnings.h"
@@ -20,14 +20,14 @@ static const char *process_label(const struct row *row)
     return row->rank < 0 ? row->name : name_printf("rank %d", row->rank);
 }
 
-const char *answer_imbalance_sentence(const struct imbalance *imbalance)
+const char *report_imbalance_sentence(const struct imbalance *imbalance)
 {
     return name_printf(
         "Imbalance of %zu %s: the longest, %s, has %.2f times the mean of %s; the shortest, %s, "
         "has %.2f times.",
         imbalance->count, imbalance->of_ranks ? "ranks" : "processes",
         process_label(imbalance->longest), (double)imbalance->longest->self_ns / imbalance->mean_ns,
-        figure_duration((uint64_t)imbalance->mean_ns).text, process_label(imbalance->shortest),
+        human_duration((uint64_t)imbalance->mean_ns).text, process_label(imbalance->shortest),
         (double)imbalance->shortest->self_ns / imbalance->mean_ns);
 }
 
@@ -37,7 +37,7 @@ static uint64_t whole_ns(double ns)
     return (uint64_t)fmin(ns, 0x1p63);
 }
 
-const char *answer_cost_sentence(const struct advice *advice)
+const char *report_cost_sentence(const struct advice *advice)
 {
     size_t named = advice->scope_count > NAMED_SCOPES ? NAMED_SCOPES : advice->scope_count;
     const char *list = "";
@@ -48,7 +48,7 @@ const char *answer_cost_sentence(const struct advice *advice)
 
         list = name_printf("%s%s%s (%s calls)", list,
                            text_list_separator(i, advice->scope_count, " and "), name,
-                           figure_count(advice->scopes[i].calls).text);
+                           human_count(advice->scopes[i].calls).text);
         free(name);
     }
     if (named < advice->scope_count)
@@ -58,7 +58,7 @@ const char *answer_cost_sentence(const struct advice *advice)
     return name_printf(
         "Tracing overhead: timing itself cost about %s, %.1f%% of the traced time, and distorts "
         "the figures. Most of it is from %s.%s",
-        figure_duration(whole_ns(advice->cost_ns)).text, fmin(100 * advice->share, 100), list,
+        human_duration(whole_ns(advice->cost_ns)).text, fmin(100 * advice->share, 100), list,
         has_block ? " A filter has no say in a TTRACE_SCOPE: move it out of the hot loop." : "");
 }
 
@@ -84,41 +84,41 @@ static struct record row_record(const struct row *row, enum view_by by)
     return record;
 }
 
-static void print_csv(const struct answer *answer)
+static void print_csv(const struct report *report)
 {
-    struct record keys = row_record(&(struct row){0}, answer->by);
-    const struct advice *advice = &answer->advice;
+    struct record keys = row_record(&(struct row){0}, report->by);
+    const struct advice *advice = &report->advice;
 
     csv_print_keys(&keys);
-    for (size_t i = 0; i < answer->list.count; i++) {
-        struct record record = row_record(&answer->list.rows[i], answer->by);
+    for (size_t i = 0; i < report->list.count; i++) {
+        struct record record = row_record(&report->list.rows[i], report->by);
 
         csv_print_values(&record);
     }
 
-    warnings_print(answer->summary);
+    warnings_print(report->summary);
     if (advice->scope_count)
-        message_warn("%s", answer_cost_sentence(advice));
-    if (answer->filter.count)
-        message_warn(ANSWER_FILTER_SENTENCE);
-    for (size_t i = 0; i < answer->filter.count; i++)
-        fprintf(stderr, "  %s\n", answer->filter.lines[i]);
+        message_warn("%s", report_cost_sentence(advice));
+    if (report->filter.count)
+        message_warn(REPORT_FILTER_SENTENCE);
+    for (size_t i = 0; i < report->filter.count; i++)
+        fprintf(stderr, "  %s\n", report->filter.lines[i]);
 }
 
-static void json_head(struct json *json, const struct answer *answer)
+static void json_head(struct json *json, const struct report *report)
 {
-    const struct summary *summary = answer->summary;
+    const struct summary *summary = report->summary;
     struct record head = {0}, lost = {0};
 
-    record_text(&head, "by", view_by_name(answer->by));
-    if (answer->subject) {
-        record_text(&head, "name", answer->subject);
-        record_text(&head, "kind", view_by_name(answer->subject_kind));
+    record_text(&head, "by", view_by_name(report->by));
+    if (report->subject) {
+        record_text(&head, "name", report->subject);
+        record_text(&head, "kind", view_by_name(report->subject_kind));
     }
-    record_count(&head, "traced_ns", answer->list.self_ns);
+    record_count(&head, "traced_ns", report->list.self_ns);
     record_count(&head, "thread_ns", summary->thread_ns);
     record_count(&head, "left_out_ns", summary->left_out_ns);
-    record_count(&head, "runs", answer->run_count);
+    record_count(&head, "runs", report->run_count);
     record_count(&head, "processes", summary->process_count);
     record_flag(&head, "complete", summary_complete(summary));
     record_flag(&head, "running", summary->running_count);
@@ -142,9 +142,9 @@ static void json_imbalance(struct json *json, const struct imbalance *imbalance)
     json_record(json, "imbalance", &record);
 }
 
-static void json_advice(struct json *json, const struct answer *answer)
+static void json_advice(struct json *json, const struct report *report)
 {
-    const struct advice *advice = &answer->advice;
+    const struct advice *advice = &report->advice;
     struct record record = {0};
 
     json_open_object(json, "overhead");
@@ -161,22 +161,22 @@ static void json_advice(struct json *json, const struct answer *answer)
         json_record(json, NULL, &record);
     }
     json_close_array(json);
-    json_texts(json, "filter_lines", answer->filter.lines, answer->filter.count);
+    json_texts(json, "filter_lines", report->filter.lines, report->filter.count);
     json_close_object(json);
 }
 
-static void print_json(const struct answer *answer)
+static void print_json(const struct report *report)
 {
     struct json *json = json_begin();
 
-    json_head(json, answer);
-    if (answer->imbalance.count)
-        json_imbalance(json, &answer->imbalance);
-    if (answer->advice.scope_count)
-        json_advice(json, answer);
+    json_head(json, report);
+    if (report->imbalance.count)
+        json_imbalance(json, &report->imbalance);
+    if (report->advice.scope_count)
+        json_advice(json, report);
     json_open_array(json, "rows");
-    for (size_t i = 0; i < answer->list.count; i++) {
-        struct record record = row_record(&answer->list.rows[i], answer->by);
+    for (size_t i = 0; i < report->list.count; i++) {
+        struct record record = row_record(&report->list.rows[i], report->by);
 
         json_record(json, NULL, &record);
     }
@@ -184,12 +184,12 @@ static void print_json(const struct answer *answer)
     json_end(json);
 }
 
-void answer_print(const struct answer *answer, enum format format)
+void report_print(const struct report *report, enum format format)
 {
     if (format == FORMAT_JSON)
-        print_json(answer);
+        print_json(report);
     else if (format == FORMAT_CSV)
-        print_csv(answer);
+        print_csv(report);
     else
-        answer_print_table(answer);
+        report_print_table(report);
 }

@@ -1,9 +1,9 @@
 /* A report, or a list of callers, for people to read. */
-#include "cli/output/answer.h"
+#include "cli/output/report.h"
 
 #include "cli/base/allocate.h"
 #include "cli/base/names.h"
-#include "cli/output/figure.h"
+#include "cli/output/human.h"
 #include "cli/output/table.h"
 #include "cli/output/terminal.h"
 #include "cli/output/warnings.h"
@@ -37,25 +37,25 @@ static struct survey survey_rows(const struct row *rows, size_t count)
 
 static const char *counted(uint64_t count, const char *one, const char *many)
 {
-    return name_printf("%s %s", figure_count(count).text, count == 1 ? one : many);
+    return name_printf("%s %s", human_count(count).text, count == 1 ? one : many);
 }
 
-static void print_title(const struct answer *answer)
+static void print_title(const struct report *report)
 {
-    const struct summary *summary = answer->summary;
+    const struct summary *summary = report->summary;
     const char *scale = counted(summary->thread_count, "thread", "threads");
 
-    if (answer->subject) {
+    if (report->subject) {
         terminal_say(STYLE_PLAIN, "Who pays for the %s %s, %s of the traced time",
-                     view_by_name(answer->subject_kind), answer->subject,
-                     figure_share(figure_permille(answer->list.self_ns, summary->traced_ns)).text);
+                     view_by_name(report->subject_kind), report->subject,
+                     human_share(share_of(report->list.self_ns, summary->traced_ns)).text);
         return;
     }
     if (summary->process_count > 1)
         scale =
             name_printf("%s, %s", counted(summary->process_count, "process", "processes"), scale);
-    if (answer->run_count > 1)
-        scale = name_printf("the sum of %zu runs, %s", answer->run_count, scale);
+    if (report->run_count > 1)
+        scale = name_printf("the sum of %zu runs, %s", report->run_count, scale);
     terminal_say(STYLE_PLAIN, "Self time%s%s: %s", summary->program ? " of " : "",
                  summary->program ? summary->program : "", scale);
 }
@@ -65,20 +65,20 @@ static void add_time(struct table *table, const char *style, const char *name, u
 {
     table_add_line(table);
     table_set(table, NAME, style, "%s", name);
-    table_set(table, SELF, style, "%s%s", estimated ? "~" : "", figure_duration(ns).text);
+    table_set(table, SELF, style, "%s%s", estimated ? "~" : "", human_duration(ns).text);
 }
 
-static void add_row(struct table *table, const struct answer *answer, const struct survey *survey,
+static void add_row(struct table *table, const struct report *report, const struct survey *survey,
                     const struct row *row, unsigned share)
 {
-    const struct imbalance *imbalance = &answer->imbalance;
+    const struct imbalance *imbalance = &report->imbalance;
 
     add_time(table, STYLE_PLAIN, row->name, row->self_ns, row->estimated);
-    table_set(table, SHARE, STYLE_PLAIN, "%s", figure_share(share).text);
+    table_set(table, SHARE, STYLE_PLAIN, "%s", human_share(share).text);
     table_set_bar(table, BAR, STYLE_CYAN, row->self_ns);
-    table_set(table, CALLS, STYLE_PLAIN, "%s", figure_count(row->calls).text);
-    if (row->total_ns != PROFILE_UNKNOWN && answer->by != VIEW_THREAD && answer->by != VIEW_PROCESS)
-        table_set(table, TOTAL, STYLE_PLAIN, "%s", figure_duration(row->total_ns).text);
+    table_set(table, CALLS, STYLE_PLAIN, "%s", human_count(row->calls).text);
+    if (row->total_ns != PROFILE_UNKNOWN && report->by != VIEW_THREAD && report->by != VIEW_PROCESS)
+        table_set(table, TOTAL, STYLE_PLAIN, "%s", human_duration(row->total_ns).text);
     if (row->rank >= 0)
         table_set(table, RANK, STYLE_PLAIN, "%d", row->rank);
     if (row->host && survey->hosts_differ)
@@ -92,36 +92,36 @@ static void add_row(struct table *table, const struct answer *answer, const stru
 }
 
 /* The rows after the first `shown` make one line, so that the shares still add up. */
-static void add_rows(struct table *table, const struct answer *answer, const struct survey *survey,
+static void add_rows(struct table *table, const struct report *report, const struct survey *survey,
                      size_t shown)
 {
-    const struct row_list *list = &answer->list;
+    const struct row_list *list = &report->list;
     uint64_t *parts = allocate(shown + 1, sizeof *parts);
 
     for (size_t i = 0; i < list->count; i++)
         parts[MIN(i, shown)] += list->rows[i].self_ns;
 
-    unsigned *shares = figure_apportion(parts, shown + 1);
+    unsigned *shares = shares_of(parts, shown + 1);
     for (size_t i = 0; i < shown; i++)
-        add_row(table, answer, survey, &list->rows[i], shares[i]);
+        add_row(table, report, survey, &list->rows[i], shares[i]);
     if (shown < list->count) {
-        add_time(table, STYLE_DIM, name_printf("(%s more)", figure_count(list->count - shown).text),
+        add_time(table, STYLE_DIM, name_printf("(%s more)", human_count(list->count - shown).text),
                  parts[shown], false);
-        table_set(table, SHARE, STYLE_DIM, "%s", figure_share(shares[shown]).text);
+        table_set(table, SHARE, STYLE_DIM, "%s", human_share(shares[shown]).text);
     }
     free(shares);
     free(parts);
 }
 
-static void add_sums(struct table *table, const struct answer *answer)
+static void add_sums(struct table *table, const struct report *report)
 {
-    const struct summary *summary = answer->summary;
+    const struct summary *summary = report->summary;
     uint64_t inside = summary->traced_ns + summary->left_out_ns;
 
-    add_time(table, STYLE_BOLD, answer->subject ? "all" : "traced", answer->list.self_ns, false);
-    if (answer->list.self_ns)
-        table_set(table, SHARE, STYLE_BOLD, "%s", figure_share(FIGURE_WHOLE).text);
-    if (answer->subject)
+    add_time(table, STYLE_BOLD, report->subject ? "all" : "traced", report->list.self_ns, false);
+    if (report->list.self_ns)
+        table_set(table, SHARE, STYLE_BOLD, "%s", human_share(SHARE_WHOLE).text);
+    if (report->subject)
         return;
     if (summary->left_out_ns)
         add_time(table, STYLE_DIM, "left out", summary->left_out_ns, false);
@@ -129,13 +129,13 @@ static void add_sums(struct table *table, const struct answer *answer)
              false);
 }
 
-static void print_rows(const struct answer *answer, const struct survey *survey, size_t shown,
+static void print_rows(const struct report *report, const struct survey *survey, size_t shown,
                        table_painter *painter)
 {
     const struct column columns[COLUMNS] = {
-        [NAME] = {answer->subject ? name_printf("calling %s", view_by_name(answer->by))
-                                  : view_by_name(answer->by),
-                  answer->by == VIEW_FILE ? COLUMN_PATH : COLUMN_NAME, 0},
+        [NAME] = {report->subject ? name_printf("calling %s", view_by_name(report->by))
+                                  : view_by_name(report->by),
+                  report->by == VIEW_FILE ? COLUMN_PATH : COLUMN_NAME, 0},
         [RANK] = {"rank", COLUMN_FIGURE, 1},
         [HOST] = {"host", COLUMN_LABEL, 2},
         [SELF] = {"self", COLUMN_FIGURE, 0},
@@ -149,62 +149,62 @@ static void print_rows(const struct answer *answer, const struct survey *survey,
     };
     struct table table = {.columns = columns,
                           .column_count = COLUMNS,
-                          .full_bar = shown ? answer->list.rows[0].self_ns : 0,
+                          .full_bar = shown ? report->list.rows[0].self_ns : 0,
                           .painter = painter};
 
-    add_rows(&table, answer, survey, shown);
-    add_sums(&table, answer);
+    add_rows(&table, report, survey, shown);
+    add_sums(&table, report);
     table_print(&table);
 }
 
-static void print_advice(const struct answer *answer)
+static void print_advice(const struct report *report)
 {
     putchar('\n');
-    terminal_say(STYLE_YELLOW, "%s", answer_cost_sentence(&answer->advice));
-    if (answer->filter.count)
-        terminal_say(STYLE_PLAIN, ANSWER_FILTER_SENTENCE);
-    for (size_t i = 0; i < answer->filter.count; i++)
-        printf("  %s\n", answer->filter.lines[i]);
+    terminal_say(STYLE_YELLOW, "%s", report_cost_sentence(&report->advice));
+    if (report->filter.count)
+        terminal_say(STYLE_PLAIN, REPORT_FILTER_SENTENCE);
+    for (size_t i = 0; i < report->filter.count; i++)
+        printf("  %s\n", report->filter.lines[i]);
 }
 
-static void print_notes(const struct answer *answer, bool has_estimates, bool has_more)
+static void print_notes(const struct report *report, bool has_estimates, bool has_more)
 {
-    struct warnings warnings = warnings_of(answer->summary);
-    bool is_empty = !answer->summary->traced_ns && !answer->summary->left_out_ns;
+    struct warnings warnings = warnings_of(report->summary);
+    bool is_empty = !report->summary->traced_ns && !report->summary->left_out_ns;
 
-    if (has_estimates || has_more || is_empty || answer->imbalance.count || warnings.count)
+    if (has_estimates || has_more || is_empty || report->imbalance.count || warnings.count)
         putchar('\n');
     if (has_estimates)
         terminal_say(STYLE_DIM, "~ estimated from samples");
     if (has_more)
         terminal_say(STYLE_DIM, "To see every row, pipe this into a pager.");
-    if (is_empty && answer->summary->is_window)
+    if (is_empty && report->summary->is_window)
         terminal_say(STYLE_PLAIN, "No traced code ran in this window of time.");
     else if (is_empty)
         terminal_say(STYLE_PLAIN, "No traced code ran: only functions that are annotated, or that "
                                   "a filter chose, are traced.");
-    if (answer->imbalance.count)
-        terminal_say(STYLE_PLAIN, "%s", answer_imbalance_sentence(&answer->imbalance));
+    if (report->imbalance.count)
+        terminal_say(STYLE_PLAIN, "%s", report_imbalance_sentence(&report->imbalance));
     for (size_t i = 0; i < warnings.count; i++)
         terminal_say(STYLE_YELLOW, "%s", warnings.sentences[i]);
-    if (answer->advice.scope_count)
-        print_advice(answer);
+    if (report->advice.scope_count)
+        print_advice(report);
 }
 
-void answer_print_table(const struct answer *answer)
+void report_print_table(const struct report *report)
 {
-    size_t shown = terminal_rows_shown(answer->list.count);
-    struct survey survey = survey_rows(answer->list.rows, shown);
+    size_t shown = terminal_rows_shown(report->list.count);
+    struct survey survey = survey_rows(report->list.rows, shown);
 
-    print_title(answer);
+    print_title(report);
     putchar('\n');
-    print_rows(answer, &survey, shown, NULL);
-    print_notes(answer, survey.has_estimates, shown < answer->list.count);
+    print_rows(report, &survey, shown, NULL);
+    print_notes(report, survey.has_estimates, shown < report->list.count);
 }
 
-void answer_paint_rows(const struct answer *answer, size_t shown, table_painter *painter)
+void report_paint_rows(const struct report *report, size_t shown, table_painter *painter)
 {
-    struct survey survey = survey_rows(answer->list.rows, shown);
+    struct survey survey = survey_rows(report->list.rows, shown);
 
-    print_rows(answer, &survey, shown, painter);
+    print_rows(report, &survey, shown, painter);
 }

@@ -1,4 +1,4 @@
-#include "cli/output/figure.h"
+#include "cli/output/human.h"
 
 #include "cli/base/allocate.h"
 #include "cli/base/text.h"
@@ -11,10 +11,10 @@
 
 typedef unsigned __int128 wide;
 
-struct figure figure_duration(uint64_t ns)
+struct human human_duration(uint64_t ns)
 {
     static const char *const units[] = {"ns", "us", "ms", "s"};
-    struct figure figure;
+    struct human human;
     double value = (double)ns;
     size_t unit = 0;
 
@@ -22,18 +22,18 @@ struct figure figure_duration(uint64_t ns)
         value /= 1000;
 
     int decimals = unit == 0 || value >= 99.95 ? 0 : value >= 9.995 ? 1 : 2;
-    snprintf(figure.text, sizeof figure.text, "%.*f %s", decimals, value,
+    snprintf(human.text, sizeof human.text, "%.*f %s", decimals, value,
              unit == 1 && text_unicode() ? "µs" : units[unit]);
-    return figure;
+    return human;
 }
 
-struct figure figure_count(uint64_t count)
+struct human human_count(uint64_t count)
 {
-    struct figure figure = {""};
-    char digits[24], *end = figure.text;
+    struct human human = {""};
+    char digits[24], *end = human.text;
 
     if (count == PROFILE_UNKNOWN)
-        return figure;
+        return human;
 
     int length = snprintf(digits, sizeof digits, "%" PRIu64, count);
     for (int i = 0; i < length; i++) {
@@ -41,20 +41,20 @@ struct figure figure_count(uint64_t count)
             *end++ = ',';
         *end++ = digits[i];
     }
-    return figure;
+    return human;
 }
 
-struct figure figure_share(unsigned permille)
+struct human human_share(unsigned permille)
 {
-    struct figure figure;
+    struct human human;
 
-    snprintf(figure.text, sizeof figure.text, "%u.%u%%", permille / 10, permille % 10);
-    return figure;
+    snprintf(human.text, sizeof human.text, "%u.%u%%", permille / 10, permille % 10);
+    return human;
 }
 
-unsigned figure_permille(uint64_t part, uint64_t whole)
+unsigned share_of(uint64_t part, uint64_t whole)
 {
-    return whole ? (unsigned)(((wide)part * FIGURE_WHOLE + whole / 2) / whole) : 0;
+    return whole ? (unsigned)(((wide)part * SHARE_WHOLE + whole / 2) / whole) : 0;
 }
 
 struct remainder {
@@ -71,9 +71,9 @@ static int largest_remainder_first(const void *left, const void *right)
     return a->index < b->index ? -1 : 1;
 }
 
-unsigned *figure_apportion(const uint64_t *parts, size_t count)
+unsigned *shares_of(const uint64_t *parts, size_t count)
 {
-    unsigned *shares = allocate(count, sizeof *shares), left = FIGURE_WHOLE;
+    unsigned *shares = allocate(count, sizeof *shares), left = SHARE_WHOLE;
     wide whole = 0;
 
     for (size_t i = 0; i < count; i++)
@@ -83,8 +83,8 @@ unsigned *figure_apportion(const uint64_t *parts, size_t count)
 
     struct remainder *remainders = allocate(count, sizeof *remainders);
     for (size_t i = 0; i < count; i++) {
-        shares[i] = (unsigned)((wide)parts[i] * FIGURE_WHOLE / whole);
-        remainders[i] = (struct remainder){(wide)parts[i] * FIGURE_WHOLE % whole, i};
+        shares[i] = (unsigned)((wide)parts[i] * SHARE_WHOLE / whole);
+        remainders[i] = (struct remainder){(wide)parts[i] * SHARE_WHOLE % whole, i};
         left -= shares[i];
     }
     qsort(remainders, count, sizeof *remainders, largest_remainder_first);
@@ -94,24 +94,23 @@ unsigned *figure_apportion(const uint64_t *parts, size_t count)
     return shares;
 }
 
-struct figure figure_bar(uint64_t part, uint64_t whole, size_t width)
+struct human human_bar(uint64_t part, uint64_t whole, size_t width)
 {
     static const char *const eighths[] = {"", "▏", "▎", "▍", "▌", "▋", "▊", "▉"};
-    struct figure figure = {""};
-    char *end = figure.text;
+    struct human human = {""};
+    char *end = human.text;
 
-    if (width > FIGURE_MAX_BAR)
-        width = FIGURE_MAX_BAR;
+    if (width > HUMAN_LONGEST_BAR)
+        width = HUMAN_LONGEST_BAR;
 
     size_t length =
-        (figure_permille(part < whole ? part : whole, whole) * width * 8 + FIGURE_WHOLE / 2) /
-        FIGURE_WHOLE;
+        (share_of(part < whole ? part : whole, whole) * width * 8 + SHARE_WHOLE / 2) / SHARE_WHOLE;
     if (!text_unicode()) {
         memset(end, '#', (length + 4) / 8);
-        return figure;
+        return human;
     }
     for (; length >= 8; length -= 8)
         end = stpcpy(end, "█");
     stpcpy(end, eighths[length]);
-    return figure;
+    return human;
 }

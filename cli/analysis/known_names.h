@@ -1,6 +1,6 @@
 /* The names that occur in the input, to check a NAME against. */
-#ifndef TTRACE_VOCABULARY_H
-#define TTRACE_VOCABULARY_H
+#ifndef TTRACE_KNOWN_NAMES_H
+#define TTRACE_KNOWN_NAMES_H
 
 #include "cli/analysis/tree.h"
 #include "cli/base/key_set.h"
@@ -13,20 +13,20 @@ enum name_role {
 };
 
 /* All zeros is empty. */
-struct vocabulary {
+struct known_names {
     struct key_set names;
     unsigned char *roles; /* for each name */
 };
 
-void vocabulary_add(struct vocabulary *vocabulary, const struct tree *tree);
-void vocabulary_free(struct vocabulary *vocabulary);
+void known_names_add(struct known_names *known_names, const struct tree *tree);
+void known_names_free(struct known_names *known_names);
 
 /* The roles that an interned name has had; 0 if it is unknown. */
-unsigned vocabulary_roles(const struct vocabulary *vocabulary, const char *name);
+unsigned known_names_roles(const struct known_names *known_names, const char *name);
 
 /* Exits, with the nearest names that would do, unless `name` has one of `roles`. The message
  * starts with `place`. */
-void vocabulary_require(const struct vocabulary *vocabulary, const char *place, const char *name,
-                        unsigned roles);
+void known_names_require(const struct known_names *known_names, const char *place, const char *name,
+                         unsigned roles);
 
 #endif

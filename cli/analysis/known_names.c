@@ -1,4 +1,4 @@
-#include "cli/analysis/vocabulary.h"
+#include "cli/analysis/known_names.h"
 
 #include "cli/base/allocate.h"
 #include "cli/base/message.h"
@@ -13,23 +13,23 @@
 
 enum { SUGGESTIONS = 3, COMPARED_BYTES = 80, SHOWN_BYTES = 200 };
 
-static void add_name(struct vocabulary *vocabulary, const char *name, unsigned roles)
+static void add_name(struct known_names *known_names, const char *name, unsigned roles)
 {
-    size_t count = key_set_count(&vocabulary->names);
-    uint32_t index = key_set_add(&vocabulary->names, &(struct key){.names = {name}});
+    size_t count = key_set_count(&known_names->names);
+    uint32_t index = key_set_add(&known_names->names, &(struct key){.names = {name}});
 
     if (index == count)
-        vocabulary->roles = allocate_next(vocabulary->roles, count, sizeof *vocabulary->roles);
-    vocabulary->roles[index] |= roles;
+        known_names->roles = allocate_next(known_names->roles, count, sizeof *known_names->roles);
+    known_names->roles[index] |= roles;
 }
 
-void vocabulary_add(struct vocabulary *vocabulary, const struct tree *tree)
+void known_names_add(struct known_names *known_names, const struct tree *tree)
 {
     const struct profile *profile = tree->profile;
     size_t string_count = profile_string_count(profile);
     unsigned char *roles = allocate(string_count, sizeof *roles);
 
-    /* Sites count even if they took no time: that is an answer, and no mistake in the name. */
+    /* Sites count even if they took no time: that is a result, and no mistake in the name. */
     for (size_t i = 0; i < profile->site_count; i++) {
         const struct profile_site *site = &profile->sites[i];
 
@@ -45,23 +45,23 @@ void vocabulary_add(struct vocabulary *vocabulary, const struct tree *tree)
     }
     for (profile_string string = 0; string < string_count; string++) {
         if (roles[string])
-            add_name(vocabulary, tree_name(tree, string), roles[string]);
+            add_name(known_names, tree_name(tree, string), roles[string]);
     }
     free(roles);
 }
 
-void vocabulary_free(struct vocabulary *vocabulary)
+void known_names_free(struct known_names *known_names)
 {
-    key_set_free(&vocabulary->names);
-    free(vocabulary->roles);
-    vocabulary->roles = NULL;
+    key_set_free(&known_names->names);
+    free(known_names->roles);
+    known_names->roles = NULL;
 }
 
-unsigned vocabulary_roles(const struct vocabulary *vocabulary, const char *name)
+unsigned known_names_roles(const struct known_names *known_names, const char *name)
 {
-    uint32_t index = key_set_find(&vocabulary->names, &(struct key){.names = {name}});
+    uint32_t index = key_set_find(&known_names->names, &(struct key){.names = {name}});
 
-    return index == KEY_ABSENT ? 0 : vocabulary->roles[index];
+    return index == KEY_ABSENT ? 0 : known_names->roles[index];
 }
 
 /* The fewest edits that turn the start of `typed` into `name`, or with `within` into a part of it,
@@ -110,15 +110,15 @@ static size_t distance(const char *typed, const char *name)
 }
 
 /* The end of a message: the names with one of `roles` that are most like `typed`. */
-static const char *nearest(const struct vocabulary *vocabulary, const char *typed, unsigned roles)
+static const char *nearest(const struct known_names *known_names, const char *typed, unsigned roles)
 {
-    struct candidate *candidates = allocate(key_set_count(&vocabulary->names), sizeof *candidates);
+    struct candidate *candidates = allocate(key_set_count(&known_names->names), sizeof *candidates);
     size_t count = 0;
 
-    for (size_t i = 0; i < key_set_count(&vocabulary->names); i++) {
-        const char *name = key_set_at(&vocabulary->names, i)->names[0];
+    for (size_t i = 0; i < key_set_count(&known_names->names); i++) {
+        const char *name = key_set_at(&known_names->names, i)->names[0];
 
-        if (vocabulary->roles[i] & roles)
+        if (known_names->roles[i] & roles)
             candidates[count++] = (struct candidate){name, distance(typed, name)};
     }
     qsort(candidates, count, sizeof *candidates, nearest_first);
@@ -133,10 +133,10 @@ static const char *nearest(const struct vocabulary *vocabulary, const char *type
     return text;
 }
 
-void vocabulary_require(const struct vocabulary *vocabulary, const char *place, const char *name,
-                        unsigned roles)
+void known_names_require(const struct known_names *known_names, const char *place, const char *name,
+                         unsigned roles)
 {
-    unsigned actual = vocabulary_roles(vocabulary, name);
+    unsigned actual = known_names_roles(known_names, name);
     const char *wanted = roles == ROLE_TIMED ? "timed scope" : "category or function";
 
     if (actual & roles)
@@ -144,7 +144,7 @@ void vocabulary_require(const struct vocabulary *vocabulary, const char *place, 
     if (actual)
         message_exit("%s: '%s' is a %s, not a %s%s", place, name,
                      actual & ROLE_CATEGORY ? "category" : "sampled function", wanted,
-                     nearest(vocabulary, name, roles));
+                     nearest(known_names, name, roles));
     message_exit("%s: no %s is named '%s'%s", place, wanted, name,
-                 nearest(vocabulary, name, roles));
+                 nearest(known_names, name, roles));
 }

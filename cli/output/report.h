@@ -1,6 +1,6 @@
 /* What `report` and `callers` print. */
-#ifndef TTRACE_ANSWER_H
-#define TTRACE_ANSWER_H
+#ifndef TTRACE_REPORT_H
+#define TTRACE_REPORT_H
 
 #include "cli/analysis/imbalance.h"
 #include "cli/analysis/overhead.h"
@@ -10,7 +10,7 @@
 #include "cli/output/format.h"
 #include "cli/output/table.h"
 
-struct answer {
+struct report {
     enum view_by by;
     struct row_list list;
     const struct summary *summary;
@@ -23,19 +23,19 @@ struct answer {
 };
 
 /* With CSV, what does not fit into rows goes to stderr. */
-void answer_print(const struct answer *answer, enum format format);
+void report_print(const struct report *report, enum format format);
 
-/* For answer_print(). */
-void answer_print_table(const struct answer *answer);
+/* For report_print(). */
+void report_print_table(const struct report *report);
 
 /* That table alone, for a screen: its first `shown` rows, a line for any others, and the sums. */
-void answer_paint_rows(const struct answer *answer, size_t shown, table_painter *painter);
+void report_paint_rows(const struct report *report, size_t shown, table_painter *painter);
 
 /* A sentence each, interned, on an imbalance that has a count and on advice that has scopes. */
-const char *answer_imbalance_sentence(const struct imbalance *imbalance);
-const char *answer_cost_sentence(const struct advice *advice);
+const char *report_imbalance_sentence(const struct imbalance *imbalance);
+const char *report_cost_sentence(const struct advice *advice);
 
-#define ANSWER_FILTER_SENTENCE                                                                     \
+#define REPORT_FILTER_SENTENCE                                                                     \
     "To sample these functions instead, add these lines to the end of the filter and rebuild. An " \
     "annotation beats the filter, so remove any from them."
 
