@@ -117,9 +117,19 @@ enum profile_blind_spot {
     PROFILE_BLIND_NO_TICK = 16,     /* likewise, but this kernel has no harmless tick */
 };
 
+/* A process from perf has whole call stacks, and CPU time only. Each frame, inlined or not, is a
+ * SCOPE node of a SAMPLED site, with direct recursion folded. So its parent is its real caller, and
+ * its total is known. It is `estimated`, its calls are unknown, and its cpu_ns is its self_ns. A
+ * thread's lifetime_ns and cpu_ns are the sum of its nodes; start_ns and end_ns say when it lived.
+ * Stretches belong to the innermost frames, and add up to their self time. There are no waits and
+ * no events. A site's `folder` is absolute. These roots, and PROFILE_UNSAMPLED, are no functions:
+ */
+#define PROFILE_KERNEL "(kernel)"       /* system time whose caller perf could not see */
+#define PROFILE_CUT_STACK "(cut stack)" /* stands for the outer frames that a sample lacks */
+
 enum profile_source {
     PROFILE_FROM_PLUGIN, /* or from another tool's trace */
-    PROFILE_FROM_PERF,   /* whole call stacks, and CPU time only */
+    PROFILE_FROM_PERF,
 };
 
 struct profile_process {
