@@ -1,9 +1,9 @@
 /* ttrace merge: one trace of many processes. */
+#include "cli/arithmetic/profile_copy.h"
 #include "cli/base/allocate.h"
 #include "cli/base/options.h"
 #include "cli/base/output_file.h"
 #include "cli/input/input.h"
-#include "cli/input/profile_copy.h"
 #include "cli/input/protect.h"
 #include "common/trace/trace_writer.h"
 

@@ -1,13 +1,12 @@
 #include "cli/input/input.h"
 
+#include "cli/arithmetic/profile_copy.h"
 #include "cli/base/message.h"
+#include "cli/input/files/repeats.h"
+#include "cli/input/files/runs.h"
 #include "cli/input/input_file.h"
 #include "cli/input/profile_check.h"
-#include "cli/input/profile_copy.h"
 #include "cli/input/read_ahead.h"
-#include "cli/input/repeats.h"
-#include "cli/input/runs.h"
-#include "cli/input/since.h"
 #include "common/recording/recording_reader.h"
 
 #include <string.h>
@@ -41,10 +40,11 @@ static void drop_uncounted(struct profile *profile, const struct source *source)
     *profile = counted;
 }
 
-size_t input_visit(const struct input_request *request, input_visitor *visitor, void *context)
+/* `since` is NULL if there is nothing to subtract. */
+static size_t visit_sources(const struct input_request *request, struct since *since,
+                            input_visitor *visitor, void *context)
 {
-    struct since since = request->since ? since_read(request->since) : (struct since){0};
-    struct sources sources = sources_list(request);
+    struct sources sources = sources_list(request->paths, request->path_count, request->purpose);
     struct read_ahead ahead = {.sources = &sources, .with_events = request->with_events};
     int64_t bound = 0;
 
@@ -57,17 +57,40 @@ size_t input_visit(const struct input_request *request, input_visitor *visitor, 
         drop_uncounted(&profile, source);
         if (!profile_check_sums(&profile, &bound))
             message_exit("%s: with this trace the times add up to over 292 years", source->path);
-        if (request->since)
-            since_apply(&since, &profile, source->path);
+        if (since)
+            since_apply(since, &profile, source->path);
         visitor(context, &profile, &(struct input_origin){source->path, source->run});
         profile_free(&profile);
     }
     progress_hide();
-    if (request->since)
-        since_check(&since);
-    since_free(&since);
 
     size_t run_count = sources.run_count;
     sources_free(&sources);
+    return run_count;
+}
+
+static void keep_earlier(void *since, struct profile *profile, const struct input_origin *origin)
+{
+    since_add(since, profile, origin->path);
+}
+
+struct since since_read(const char *path)
+{
+    struct since since = since_empty(path);
+    struct input_request request = {.paths = (char *[]){(char *)path}, .path_count = 1};
+
+    visit_sources(&request, NULL, keep_earlier, &since);
+    return since;
+}
+
+size_t input_visit(const struct input_request *request, input_visitor *visitor, void *context)
+{
+    if (!request->since)
+        return visit_sources(request, NULL, visitor, context);
+
+    struct since since = since_read(request->since);
+    size_t run_count = visit_sources(request, &since, visitor, context);
+    since_check(&since);
+    since_free(&since);
     return run_count;
 }

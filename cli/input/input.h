@@ -3,14 +3,8 @@
 #ifndef TTRACE_INPUT_H
 #define TTRACE_INPUT_H
 
-#include "common/profile/profile.h"
-
-/* What the figures are for. Each refuses all that the one before it does. */
-enum input_purpose {
-    INPUT_FOR_SUM,
-    INPUT_FOR_MEAN, /* refuses a folder whose runs cannot be told apart */
-    INPUT_FOR_GATE, /* refuses a recording that its process never began */
-};
+#include "cli/arithmetic/since.h"
+#include "cli/input/input_purpose.h"
 
 struct input_request {
     char *const *paths; /* files and folders */
@@ -36,5 +30,8 @@ typedef void input_visitor(void *context, struct profile *profile,
  * of runs, which is at least 1. Of a process that a run holds in several states, only the latest is
  * visited. On bad input, or if there is no trace at all, it prints why and exits with status 2. */
 size_t input_visit(const struct input_request *request, input_visitor *visitor, void *context);
+
+/* Reads the file or folder that --since names. Exits on bad input. */
+struct since since_read(const char *path);
 
 #endif

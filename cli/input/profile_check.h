@@ -5,7 +5,7 @@
 #include "cli/input/input_error.h"
 #include "common/profile/profile.h"
 
-/* Checks all but the events. */
+/* Of events it checks only the indices. */
 bool profile_check(const struct profile *profile, struct input_error *error);
 
 /* Adds to `bound`, which starts at 0, so that it is above any sum that a view can make of the

@@ -3,7 +3,6 @@
 #include "cli/input/chrome/chrome_profile.h"
 #include "cli/input/json/json_number.h"
 #include "cli/input/own/own_timeline.h"
-#include "cli/input/own/trace_tables.h"
 #include "cli/input/profile_check.h"
 
 #define DAMAGED_KEY "its \"ttrace\" key is damaged"
@@ -14,6 +13,7 @@ struct trace {
     struct profile *profile;
     struct chrome_events events;
     bool has_key, has_tables; /* a "ttrace" key; one that holds a profile */
+    bool has_event_table;
 };
 
 /* A file that breaks off inside the key is a cut trace. One whose key holds something else, such as
@@ -33,7 +33,7 @@ static void read_tables(struct trace *trace)
     if (type == JSON_OBJECT) {
         json_recognize(reader);
         trace->has_tables =
-            trace_tables_read(reader, trace->profile, trace->extent == READ_IDENTITY);
+            trace_tables_read(reader, trace->extent, trace->profile, &trace->has_event_table);
     } else if (type == JSON_ARRAY) {
         json_skip(reader);
     }
@@ -54,7 +54,7 @@ static void read_events(struct trace *trace)
     struct json_token value = json_next(trace->reader);
     if (value.type != JSON_ARRAY)
         json_fail(trace->reader, "damaged: \"traceEvents\" is not an array");
-    else if (trace->has_tables && trace->extent != READ_TIMELINE)
+    else if (trace->has_tables && (trace->extent != READ_TIMELINE || trace->has_event_table))
         json_skip(trace->reader);
     else
         chrome_events_read(trace->reader, &trace->events, false);
@@ -105,7 +105,7 @@ static bool make_profile(struct trace *trace, const char *name, struct input_err
         return false;
     if (!profile_check(trace->profile, error))
         return false;
-    if (trace->has_tables && with_events)
+    if (trace->has_tables && with_events && !trace->has_event_table)
         own_timeline_add(trace->profile, &trace->events);
     return true;
 }
@@ -113,8 +113,10 @@ static bool make_profile(struct trace *trace, const char *name, struct input_err
 bool trace_read(int descriptor, const char *name, enum read_extent extent, struct profile *profile,
                 struct input_error *error)
 {
-    struct trace trace = {json_open(descriptor, error), extent, profile,
-                          chrome_events_empty(),        false,  false};
+    struct trace trace = {.reader = json_open(descriptor, error),
+                          .extent = extent,
+                          .profile = profile,
+                          .events = chrome_events_empty()};
     bool read = read_json(&trace);
 
     json_close(trace.reader);

@@ -4,13 +4,7 @@
 #define TTRACE_TRACE_READER_H
 
 #include "cli/input/input_error.h"
-#include "common/profile/profile.h"
-
-enum read_extent {
-    READ_IDENTITY, /* as input_file_identify() */
-    READ_PROFILE,
-    READ_TIMELINE, /* the profile with its events */
-};
+#include "cli/input/own/trace_tables.h"
 
 /* Fills an empty profile, and closes the descriptor. `name` is for a process that has none. After a
  * failure the profile is only fit to be freed. */

@@ -40,4 +40,62 @@ static inline void figures_add(struct figures *sum, const struct figures *part)
     sum->estimated |= part->estimated;
 }
 
+/* The difference of two counts or times, but at least 0. Either may be PROFILE_UNKNOWN. */
+static inline uint64_t subtract_known(uint64_t from, uint64_t amount)
+{
+    if (from == PROFILE_UNKNOWN || amount == PROFILE_UNKNOWN)
+        return PROFILE_UNKNOWN;
+    return from > amount ? from - amount : 0;
+}
+
+static inline uint64_t smaller_of(uint64_t left, uint64_t right)
+{
+    return left < right ? left : right;
+}
+
+static inline uint64_t larger_of(uint64_t left, uint64_t right)
+{
+    return left > right ? left : right;
+}
+
+/* Cuts the parts of self_ns down to it. */
+static inline void figures_limit(struct figures *figures)
+{
+    if (figures->cpu_ns != PROFILE_UNKNOWN)
+        figures->cpu_ns = smaller_of(figures->cpu_ns, figures->self_ns);
+    figures->unsampled_ns = smaller_of(figures->unsampled_ns, figures->self_ns);
+}
+
+/* Takes away a part that `sum` includes, such as its own earlier state. Nothing falls below 0. */
+static inline void figures_subtract(struct figures *sum, const struct figures *part)
+{
+    sum->self_ns = subtract_known(sum->self_ns, part->self_ns);
+    sum->cpu_ns = subtract_known(sum->cpu_ns, part->cpu_ns);
+    sum->unsampled_ns = subtract_known(sum->unsampled_ns, part->unsampled_ns);
+    sum->calls = subtract_known(sum->calls, part->calls);
+    for (int time = 0; time < TIME_KINDS; time++)
+        sum->variance[time] = subtract_known(sum->variance[time], part->variance[time]);
+    figures_limit(sum);
+}
+
+/* PROFILE_UNKNOWN for CPU time and waiting, if cpu_ns is. */
+static inline uint64_t figures_time(const struct figures *figures, enum time_kind time)
+{
+    if (time == TIME_WAIT)
+        return subtract_known(figures->self_ns, figures->cpu_ns);
+    return time == TIME_CPU ? figures->cpu_ns : figures->self_ns;
+}
+
+/* Half the width of a 95% interval for that time, in nanoseconds; or PROFILE_UNKNOWN. Needs libm.
+ */
+static inline uint64_t figures_margin(const struct figures *figures, enum time_kind time)
+{
+    const double deviations = 1.96, ns_per_us = 1000;
+
+    if (figures->variance[time] == PROFILE_UNKNOWN ||
+        figures_time(figures, time) == PROFILE_UNKNOWN)
+        return PROFILE_UNKNOWN;
+    return (uint64_t)(deviations * ns_per_us * __builtin_sqrt((double)figures->variance[time]));
+}
+
 #endif

@@ -198,3 +198,29 @@ DEFINE_ADD(buckets, bucket)
 DEFINE_ADD(slow_calls, slow_call)
 DEFINE_ADD(slow_parts, slow_part)
 DEFINE_ADD(events, event)
+
+uint32_t profile_add_row(struct profile *profile, enum profile_table table, const void *row)
+{
+    switch (table) {
+#define ADD_CASE(table, noun)                                                                      \
+    case PROFILE_TABLE(table):                                                                     \
+        return profile_add_##noun(profile, row);
+        PROFILE_TABLES(ADD_CASE)
+    default:
+        return fail(profile);
+    }
+}
+
+const char *profile_rows(const struct profile *profile, enum profile_table table, size_t *count)
+{
+    switch (table) {
+#define ROWS_CASE(table, noun)                                                                     \
+    case PROFILE_TABLE(table):                                                                     \
+        *count = profile->noun##_count;                                                            \
+        return (const char *)profile->table;
+        PROFILE_TABLES(ROWS_CASE)
+    default:
+        *count = 0;
+        return NULL;
+    }
+}

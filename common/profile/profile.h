@@ -58,8 +58,8 @@ enum profile_node_kind {
 
 /* Every traced nanosecond is in the self_ns of exactly one node. */
 struct profile_node {
-    /* Its calls are unknown if it is SAMPLED. It is `estimated` if it is that, or has such
-     * children. */
+    /* Its calls are unknown if it is SAMPLED, and may be in a window. It is `estimated` if it is
+     * SAMPLED, or has such children. Neither cpu_ns nor unsampled_ns is above self_ns. */
     struct figures figures;
     uint32_t parent; /* an earlier node of the same thread, or PROFILE_NO_PARENT */
     uint32_t thread, site;
@@ -95,6 +95,9 @@ struct profile_thread {
     uint64_t count;       /* how many threads it stands for */
     uint64_t lifetime_ns; /* of all of them, less pauses; never below its nodes' self time */
     uint64_t cpu_ns;      /* of that lifetime, untraced time included; or PROFILE_UNKNOWN */
+    /* When the first of them began and the last one ended, or was last seen, from the process's
+     * start_unix_ns. Both are 0 if that is not known. */
+    uint64_t start_ns, end_ns;
 };
 
 /* What had to be dropped. The report's `lost_events` is the sum. */
@@ -221,6 +224,13 @@ struct profile_event {
     X(slow_parts, slow_part)                                                                       \
     X(events, event)
 
+#define PROFILE_TABLE(table) PROFILE_TABLE_##table
+
+enum profile_table {
+#define PROFILE_TABLE_ID(table, noun) PROFILE_TABLE(table),
+    PROFILE_TABLES(PROFILE_TABLE_ID) PROFILE_TABLE_COUNT
+};
+
 /* All zeros is an empty profile. */
 struct profile {
 #define PROFILE_MEMBERS(table, noun)                                                               \
@@ -249,5 +259,11 @@ size_t profile_string_count(const struct profile *profile);
 #define PROFILE_DECLARE_ADD(table, noun)                                                           \
     uint32_t profile_add_##noun(struct profile *profile, const struct profile_##noun *row);
 PROFILE_TABLES(PROFILE_DECLARE_ADD)
+
+/* The same for any table. */
+uint32_t profile_add_row(struct profile *profile, enum profile_table table, const void *row);
+
+/* A table's first row, and how many there are. */
+const char *profile_rows(const struct profile *profile, enum profile_table table, size_t *count);
 
 #endif

@@ -65,9 +65,12 @@ void put_slice(struct trace_output *out, uint32_t process, uint64_t tid, uint64_
 
 void put_flush(struct trace_output *out);
 
-/* The events of the timeline, which are reordered, and the names of the threads. False if memory
- * ran out. */
-bool put_timeline(struct trace_output *out, struct profile_event *events, size_t count);
+/* Sorts the events by thread, with parents before their children, and drops repeats. False if
+ * memory ran out. */
+bool timeline_sort(struct profile *profile);
+
+/* The sorted events, and the names of the threads. False if memory ran out. */
+bool put_timeline(struct trace_output *out);
 
 /* The Self and Total rows, above every thread written so far. False if memory ran out. */
 bool put_totals(struct trace_output *out);

@@ -40,9 +40,18 @@ static bool repeats(const struct profile_event *event, const struct profile_even
            event->category == before->category && event->detail == before->detail;
 }
 
-static uint64_t smaller(uint64_t left, uint64_t right)
+bool timeline_sort(struct profile *profile)
 {
-    return left < right ? left : right;
+    struct profile_event *events = profile->events;
+    size_t kept = 0;
+
+    if (!array_sort(events, profile->event_count, sizeof *events, timeline_order))
+        return false;
+    for (size_t index = 0; index < profile->event_count; index++)
+        if (!kept || !repeats(&events[index], &events[kept - 1]))
+            events[kept++] = events[index];
+    profile->event_count = kept;
+    return true;
 }
 
 /* Opens a slice for the event, cut to fit its parent. NULL if it lies too deep. */
@@ -55,7 +64,7 @@ static const struct open_slice *nest(struct track *track, const struct profile_e
 
     uint64_t end = event->end_ns > event->start_ns ? event->end_ns : event->start_ns;
     if (track->depth)
-        end = smaller(end, track->open[track->depth - 1].limit_ns);
+        end = smaller_of(end, track->open[track->depth - 1].limit_ns);
 
     /* Viewers read a duration as a double and cut off what is left of a nanosecond, so one that is
      * no whole number of microseconds may come out a nanosecond short. */
@@ -77,7 +86,7 @@ static void put_scope(struct trace_output *out, struct track *track,
     put(out, "\",\"cat\":\"");
     put_category(out, event->category);
     put(out, "\",\"args\":{\"self_us\":");
-    put_microseconds(out, smaller(event->self_ns, duration));
+    put_microseconds(out, smaller_of(event->self_ns, duration));
     if (event->detail) {
         put(out, ",\"detail\":\"");
         put_text(out, event->detail);
@@ -128,22 +137,17 @@ static void start_track(const struct trace_output *out, struct track *track,
     track->depth = 0;
 }
 
-bool put_timeline(struct trace_output *out, struct profile_event *events, size_t count)
+bool put_timeline(struct trace_output *out)
 {
-    if (!array_sort(events, count, sizeof *events, timeline_order))
-        return false;
-
     /* Not on the stack: the runtime may be in a signal handler that has called exit(). */
     struct track *track = memory_resize(NULL, 0, sizeof *track);
     if (!track)
         return false;
     put_thread_names(out);
-    for (size_t index = 0; index < count && !out->error; index++) {
-        const struct profile_event *event = &events[index];
+    for (size_t index = 0; index < out->profile->event_count && !out->error; index++) {
+        const struct profile_event *event = &out->profile->events[index];
         if (!index || event->process != track->process || event->tid != track->tid)
             start_track(out, track, event);
-        else if (repeats(event, event - 1))
-            continue;
 
         if (out->profile->sites[event->site].kind != PROFILE_SITE_SPAN) {
             put_scope(out, track, event);

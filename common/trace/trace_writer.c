@@ -1,39 +1,62 @@
 #include "common/trace/trace_writer.h"
 
 #include "common/base/memory.h"
+#include "common/profile/schema.h"
 #include "common/trace/trace_output.h"
 
 #include <errno.h>
 
-static void put_column(struct trace_output *out, const struct trace_column *column, const void *row)
+/* `last_ns` is the table's latest start or end so far. */
+static void put_column(struct trace_output *out, const struct schema_column *column,
+                       const void *row, uint64_t *last_ns)
 {
-    uint64_t value = trace_column_get(column, row);
+    uint64_t value = column_get(column, row);
 
-    if (column->type == TRACE_QUOTED) {
+    if (column->type == COLUMN_WIDE) {
         put(out, "\"");
         put_number(out, value);
         put(out, "\"");
-    } else if (value == TRACE_NULL && column->type != TRACE_U64) {
+    } else if (column->type == COLUMN_START || column->type == COLUMN_END) {
+        if (value < *last_ns)
+            put(out, "-");
+        put_number(out, value < *last_ns ? *last_ns - value : value - *last_ns);
+        *last_ns = value;
+    } else if (column->nullable && value == COLUMN_NULL) {
         put(out, "null");
     } else {
         put_number(out, value);
     }
 }
 
-static void put_table(struct trace_output *out, enum trace_table_id id)
+/* All but the last ones that have their defaults. */
+static size_t columns_needed(const struct schema_table *table, const void *row)
 {
-    const struct trace_table *table = &trace_tables[id];
+    size_t count = table->column_count;
+
+    while (count > table->required_columns && column_get(&table->columns[count - 1], row) ==
+                                                  column_default(&table->columns[count - 1], row))
+        count--;
+    return count;
+}
+
+static void put_table(struct trace_output *out, enum profile_table id)
+{
+    const struct schema_table *table = &profile_schema[id];
     size_t count;
-    const char *rows = trace_rows(out->profile, id, &count);
+    const char *rows = profile_rows(out->profile, id, &count);
+    uint64_t last_ns = 0;
 
     put(out, ",\n\"");
-    put(out, table->key);
+    put(out, table->name);
     put(out, "\":[");
-    for (size_t row = 0; row < count && !out->error; row++) {
-        put(out, row ? ",\n[" : "\n[");
-        for (size_t column = 0; column < table->column_count; column++) {
-            put_column(out, &table->columns[column], rows + row * table->row_size);
-            put_bytes(out, column + 1 < table->column_count ? "," : "]", 1);
+    for (size_t index = 0; index < count && !out->error; index++) {
+        const char *row = rows + index * table->row_size;
+        size_t needed = columns_needed(table, row);
+
+        put(out, index ? ",\n[" : "\n[");
+        for (size_t column = 0; column < needed; column++) {
+            put_column(out, &table->columns[column], row, &last_ns);
+            put_bytes(out, column + 1 < needed ? "," : "]", 1);
         }
     }
     put(out, "]");
@@ -45,7 +68,7 @@ static void put_profile(struct trace_output *out)
 {
     put(out, "\"ttrace\":{\"format\":");
     put_number(out, TRACE_FORMAT);
-    for (enum trace_table_id table = 0; table < TRACE_TABLE_COUNT; table++)
+    for (enum profile_table table = 0; table < PROFILE_TABLE_COUNT; table++)
         put_table(out, table);
 
     put(out, ",\n\"strings\":[\"\"");
@@ -94,14 +117,14 @@ static void put_process_names(struct trace_output *out)
 
 static int put_trace(struct trace_output *out, struct profile *profile, const char *start)
 {
-    if (!trace_place_processes(profile, out->places))
+    if (!trace_place_processes(profile, out->places) || !timeline_sort(profile))
         return ENOMEM;
 
     put(out, start);
     put_profile(out);
     put(out, ",\n\"traceEvents\":[");
     put_process_names(out);
-    if (!put_timeline(out, profile->events, profile->event_count) || !put_totals(out))
+    if (!put_timeline(out) || !put_totals(out))
         return out->error ? out->error : ENOMEM;
     put(out, "]}\n");
     put_flush(out);

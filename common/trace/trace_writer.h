@@ -5,12 +5,13 @@
 
 #include "common/profile/profile.h"
 
-#define TRACE_FORMAT 1
+#define TRACE_FORMAT 2
 
 /* Takes all of the bytes and returns 0, or returns an errno value. */
 typedef int trace_sink(void *context, const char *bytes, size_t length);
 
-/* Returns 0, ENOMEM, or the sink's first error. It reorders the profile's events. */
+/* Returns 0, ENOMEM, or the sink's first error. It sorts the profile's events, and drops
+ * those that repeat. */
 int trace_write(struct profile *profile, trace_sink *sink, void *context);
 
 /* The same, for a trace that says that `ttrace merge` wrote it. */

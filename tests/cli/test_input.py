@@ -23,11 +23,6 @@ def with_cell(text, table, row, column, value):
     return edited(text, **{table: rows})
 
 
-def snapshot(*roots, process_id, duration_ms, **fields):
-    text = with_cell(made_up.trace(*roots, **fields), "processes", 0, 0, str(process_id))
-    return with_cell(text, "processes", 0, 6, duration_ms * MS)
-
-
 CLEAN = made_up.trace(timed("parse", 3, timed("émit", 2), sampled("lex", 1, "lexer")))
 FOREIGN = '[{"ph": "X", "name": "f", "pid": 1, "ts": 0, "dur": 4000}]'  # 4 ms
 CLEAN_TIMES = {"parse": 3, "émit": 2, "lex": 1}
@@ -82,7 +77,7 @@ class Files(TestCase):
         self.assert_refused(["report", "gone\x1b.json"], "gone\\x1b.json: No such file")
 
     def test_a_newer_format_is_refused_by_name(self):
-        self.refuse(edited(CLEAN, format=2, nodes="anything"), "format 2", "upgrade")
+        self.refuse(edited(CLEAN, format=3, nodes="anything"), "format 3", "upgrade")
         self.refuse(b"ttrace\0R\x09\0\0\0" + bytes(4096), "recording has format 9", "upgrade")
 
     def test_a_bad_recording_is_refused(self):
@@ -104,7 +99,7 @@ class Files(TestCase):
             "a scope with no count": ("nodes", 1, 4, None),
             "no such string": ("nodes", 1, 5, 99),
             "a detail of nothing": ("nodes", 0, 8, 1),
-            "no such kind": ("sites", 0, 5, 4),
+            "no such kind": ("sites", 0, 5, 6),
             "no such process": ("threads", 0, 0, 1),
             "an array for a number": ("threads", 0, 1, [1]),
         }
@@ -235,8 +230,8 @@ class Folders(TestCase):
 class OneProcessTwice(TestCase):
     def setUp(self):
         super().setUp()
-        self.work.write("out/early.json", snapshot(timed("load", 5), timed("serve", 1), process_id=9, duration_ms=6))
-        self.work.write("out/late.json", snapshot(timed("serve", 8), timed("load", 5), process_id=9, duration_ms=13))
+        self.work.write("out/early.json", made_up.trace(timed("load", 5), timed("serve", 1), process_id=9, duration_ms=6))
+        self.work.write("out/late.json", made_up.trace(timed("serve", 8), timed("load", 5), process_id=9, duration_ms=13))
 
     def test_it_counts_once_at_its_latest(self):
         for traces in (["out"], ["out/late.json", "out/early.json"]):

@@ -1,10 +1,10 @@
 #include "exercise.h"
 
 #include "cli/analysis/view.h"
+#include "cli/arithmetic/profile_copy.h"
+#include "cli/arithmetic/subtract.h"
 #include "cli/input/profile_check.h"
-#include "cli/input/profile_copy.h"
-#include "cli/input/subtract.h"
-#include "common/trace/trace_format.h"
+#include "common/profile/schema.h"
 #include "common/trace/trace_writer.h"
 
 #include <err.h>
@@ -61,17 +61,17 @@ static void check_views(struct profile *profile)
 }
 
 static bool has_same_table(const struct profile *left, const struct profile *right,
-                           enum trace_table_id id)
+                           enum profile_table id)
 {
-    const struct trace_table *table = &trace_tables[id];
+    const struct schema_table *table = &profile_schema[id];
     size_t count, right_count;
-    const char *rows = trace_rows(left, id, &count);
-    const char *right_rows = trace_rows(right, id, &right_count);
+    const char *rows = profile_rows(left, id, &count);
+    const char *right_rows = profile_rows(right, id, &right_count);
 
     for (size_t at = 0; count == right_count && at < count * table->row_size; at += table->row_size)
         for (size_t column = 0; column < table->column_count; column++)
-            if (trace_column_get(&table->columns[column], rows + at) !=
-                trace_column_get(&table->columns[column], right_rows + at))
+            if (column_get(&table->columns[column], rows + at) !=
+                column_get(&table->columns[column], right_rows + at))
                 return false;
     return count == right_count;
 }
@@ -90,8 +90,8 @@ static void check_writing(struct profile *profile)
 
     require(!trace_write(profile, to_stream, stream), "it can be written");
     fclose(stream);
-    require(exercise_read(text, size, READ_PROFILE, &back), "its trace can be read");
-    for (enum trace_table_id table = 0; table < TRACE_TABLE_COUNT; table++)
+    require(exercise_read(text, size, READ_TIMELINE, &back), "its trace can be read");
+    for (enum profile_table table = 0; table < PROFILE_TABLE_COUNT; table++)
         require(has_same_table(profile, &back, table), "its trace holds the same");
     profile_free(&back);
     free(text);

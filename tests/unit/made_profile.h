@@ -22,8 +22,11 @@ static inline uint32_t made_site(struct profile *profile, const char *name,
 
 static inline void made_thread(struct profile *profile, uint32_t tid, const char *name)
 {
-    profile_add_thread(profile, &(struct profile_thread){(uint32_t)profile->process_count - 1, tid,
-                                                         made_text(profile, name), 1, 0, 0});
+    struct profile_thread thread = {.process = (uint32_t)profile->process_count - 1,
+                                    .tid = tid,
+                                    .name = made_text(profile, name),
+                                    .count = 1};
+    profile_add_thread(profile, &thread);
 }
 
 /* With its main thread. */

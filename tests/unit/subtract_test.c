@@ -1,4 +1,4 @@
-#include "cli/input/subtract.h"
+#include "cli/arithmetic/subtract.h"
 #include "made_profile.h"
 
 #include <setjmp.h>

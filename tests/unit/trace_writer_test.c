@@ -1,5 +1,6 @@
 #include "cli/input/trace_reader.h"
 #include "common/base/memory.h"
+#include "common/profile/schema.h"
 #include "common/trace/trace_writer.h"
 #include "made_profile.h"
 
@@ -63,6 +64,16 @@ static struct profile read_back(const char *text)
     return profile;
 }
 
+/* With no table of events, the reader takes those that are for viewers. */
+static struct profile read_as_viewer(const char *text)
+{
+    char *copy = strdup(text);
+    strstr(copy, "\"events\"")[1] = '_';
+    struct profile profile = read_back(copy);
+    free(copy);
+    return profile;
+}
+
 static void assert_holds(const char *text, const char *part)
 {
     if (!strstr(text, part))
@@ -77,44 +88,131 @@ static size_t occurrences(const char *text, const char *part)
     return count;
 }
 
+static void add_later_tables(struct profile *profile, uint32_t process, uint32_t node)
+{
+    profile_string text = made_text(profile, "futex");
+    uint32_t site = profile->nodes[node].site;
+
+    profile_add_wait(profile, &(struct profile_wait){node, text, 11});
+    profile_add_stretch(profile, &(struct profile_stretch){500, 700, 20, 9, 2, node, text});
+    profile_add_stretch(profile,
+                        &(struct profile_stretch){100, 300, 10, PROFILE_UNKNOWN, 1, node, 0});
+    profile_add_rule(profile, &(struct profile_rule){process, text, true});
+    uint32_t latency =
+        profile_add_latency(profile, &(struct profile_latency){process, site, 3, 4, 90});
+    profile_add_bucket(profile, &(struct profile_bucket){latency, 17, 88, 96, 1});
+    uint32_t call =
+        profile_add_slow_call(profile, &(struct profile_slow_call){latency, 100, text, 1, 10, 90});
+    profile_add_slow_part(profile, &(struct profile_slow_part){call, text, 60});
+}
+
+static void add_full_process(struct profile *profile, const struct profile_site *site, int32_t rank)
+{
+    uint32_t process = (uint32_t)profile->process_count;
+    *made_process(profile, 0, 100) = (struct profile_process){
+        .id = UINT64_MAX + rank,
+        .name = site->name,
+        .host = site->file,
+        .pid = 100,
+        .rank = rank,
+        .start_unix_ns = 1798214400123456789,
+        .duration_ns = 900,
+        .granularity_ns = 500,
+        .scope_cost_ps = 22,
+        .lost = {1, 2, 3, 4, 5, 6},
+        .overlaps = 7,
+        .blind_spots = PROFILE_BLIND_STARVED,
+        .source = PROFILE_FROM_PERF,
+        .complete = rank == 0,
+    };
+    profile->threads[process].cpu_ns = rank ? PROFILE_UNKNOWN : 77;
+    profile->threads[process].start_ns = 5;
+    profile->threads[process].end_ns = 800;
+
+    uint32_t scope = made_scope(profile, TOP, "parse", 100, 3);
+    uint32_t detail = made_node(profile, PROFILE_DETAIL, scope, "a.c", 20, 1);
+    uint32_t leaf = made_sampled(profile, detail, "lex", 30);
+    profile->nodes[leaf].category = site->category;
+    profile->nodes[leaf].caller = site->file;
+    profile->nodes[leaf].figures =
+        (struct figures){30, 12, 3, PROFILE_UNKNOWN, {8, 0, PROFILE_UNKNOWN}, true};
+    uint32_t span = made_site(profile, "request", PROFILE_SITE_SPAN);
+    profile_add_span(profile, &(struct profile_span){process, span, 4, 5000});
+    add_later_tables(profile, process, leaf);
+
+    struct profile_event *event = made_event(profile, "parse", 10, 160);
+    *event = (struct profile_event){10,  160,         {70},           8,          process,
+                                    100, event->site, site->category, site->file, 101};
+}
+
 /* No field is left at zero throughout. */
 static struct profile full_profile(void)
 {
     struct profile profile = {0};
-    struct profile_site site = {.line = 40, .kind = PROFILE_SITE_BLOCK};
+    struct profile_site site = {.line = 40, .kind = PROFILE_SITE_BLOCK, .is_library = 1};
 
     site.name = made_text(&profile, "operator\"\"_kg \\ \x01\n\xff \xe2\x82\xac");
     site.symbol = made_text(&profile, "_Zli3_kge");
     site.file = made_text(&profile, "src/units.cc");
     site.category = made_text(&profile, "units");
+    site.folder = made_text(&profile, "src");
     profile_add_site(&profile, &site);
-    for (int32_t rank = -1; rank <= 0; rank++) {
-        *made_process(&profile, 0, 100) = (struct profile_process){UINT64_MAX + rank,
-                                                                   site.name,
-                                                                   site.file,
-                                                                   100,
-                                                                   rank,
-                                                                   1798214400123456789,
-                                                                   900,
-                                                                   500,
-                                                                   22,
-                                                                   {1, 2, 3, 4, 5, 6},
-                                                                   7,
-                                                                   0,
-                                                                   0,
-                                                                   rank == 0,
-                                                                   false};
-        uint32_t scope = made_scope(&profile, TOP, "parse", 100, 3);
-        uint32_t detail = made_node(&profile, PROFILE_DETAIL, scope, "a.c", 20, 1);
-        uint32_t leaf = made_sampled(&profile, detail, "lex", 30);
-        profile.nodes[leaf].category = site.category;
-        profile.nodes[leaf].caller = site.file;
-        profile.nodes[leaf].figures.estimated = true;
-        uint32_t span = made_site(&profile, "request", PROFILE_SITE_SPAN);
-        profile_add_span(&profile, &(struct profile_span){(uint32_t)rank + 1, span, 4, 5000});
-        made_event(&profile, "parse", 10, 160)->detail = site.file;
-    }
+    add_full_process(&profile, &site, -1);
+    add_full_process(&profile, &site, 0);
     return profile;
+}
+
+static void assert_same_table(const struct profile *left, const struct profile *right,
+                              enum profile_table id)
+{
+    const struct schema_table *table = &profile_schema[id];
+    size_t count, right_count;
+    const char *rows = profile_rows(left, id, &count),
+               *right_rows = profile_rows(right, id, &right_count);
+
+    assert_int_equal(count, right_count);
+    for (size_t index = 0; index < table->column_count; index++) {
+        const struct schema_column *column = &table->columns[index];
+        uint64_t any = 0;
+        for (size_t at = 0; at < count * table->row_size; at += table->row_size) {
+            assert_int_equal(column_get(column, rows + at), column_get(column, right_rows + at));
+            any |= column_get(column, rows + at);
+        }
+        if (!any)
+            fail_msg("column %zu of %s is never tried", index, table->name);
+    }
+}
+
+/* A field with no column leaves a gap, which padding alone cannot. */
+static void every_field_has_a_column(void **state)
+{
+    (void)state;
+    static const size_t padding[PROFILE_TABLE_COUNT] = {
+        [PROFILE_TABLE(processes)] = 7, /* with `running` */
+        [PROFILE_TABLE(threads)] = 4,   [PROFILE_TABLE(nodes)] = 11,
+        [PROFILE_TABLE(stretches)] = 4, [PROFILE_TABLE(rules)] = 3,
+    };
+    for (enum profile_table id = 0; id < PROFILE_TABLE_COUNT; id++) {
+        size_t covered = padding[id];
+        for (size_t index = 0; index < profile_schema[id].column_count; index++)
+            covered += profile_schema[id].columns[index].size;
+        assert_int_equal(covered, profile_schema[id].row_size);
+    }
+}
+
+static void format_1_knows_no_cpu_time_and_no_margins(void **state)
+{
+    (void)state;
+    struct profile profile = read_back(
+        "{\"ttrace\":{\"format\":1,\"processes\":[[1,0,0,1,null,1,9,0,0,1,0,0,0,0,0,0,0]],"
+        "\"sites\":[[0,0,0,0,0,0]],\"threads\":[[0,1,0,1,9]],\"spans\":[],\"strings\":[\"\"],"
+        "\"nodes\":[[0,null,0,4,1,0,0,0,0,0],[0,null,0,5,null,0,0,0,2,1]]}}");
+
+    assert_int_equal(profile.threads[0].cpu_ns, PROFILE_UNKNOWN);
+    assert_int_equal(profile.nodes[0].figures.cpu_ns, PROFILE_UNKNOWN);
+    assert_int_equal(figures_margin(&profile.nodes[0].figures, TIME_WALL), 0);
+    assert_int_equal(figures_margin(&profile.nodes[1].figures, TIME_WALL), PROFILE_UNKNOWN);
+    profile_free(&profile);
 }
 
 static void a_trace_gives_the_same_profile_back(void **state)
@@ -125,27 +223,8 @@ static void a_trace_gives_the_same_profile_back(void **state)
     assert_int_equal(profile_string_count(&back), profile_string_count(&profile));
     for (profile_string string = 0; string < profile_string_count(&profile); string++)
         assert_string_equal(profile_text(&back, string), profile_text(&profile, string));
-    assert_int_equal(back.site_count, profile.site_count);
-    assert_memory_equal(back.sites, profile.sites, back.site_count * sizeof *back.sites);
-    assert_int_equal(back.span_count, 2);
-    assert_memory_equal(back.spans, profile.spans, 2 * sizeof *back.spans);
-
-    /* Up to the padding at their ends. */
-    assert_int_equal(back.process_count, 2);
-    for (size_t at = 0; at < 2; at++) {
-        assert_memory_equal(&back.processes[at], &profile.processes[at],
-                            offsetof(struct profile_process, running) + 1);
-        assert_memory_equal(&back.threads[at], &profile.threads[at],
-                            offsetof(struct profile_thread, name) + sizeof(profile_string));
-        assert_int_equal(back.threads[at].count, 1);
-        assert_int_equal(back.threads[at].lifetime_ns, 150);
-        assert_memory_equal(&back.events[at], &profile.events[at],
-                            offsetof(struct profile_event, detail) + sizeof(profile_string));
-    }
-    assert_int_equal(back.node_count, 6);
-    for (size_t at = 0; at < 6; at++)
-        assert_memory_equal(&back.nodes[at], &profile.nodes[at],
-                            offsetof(struct profile_node, figures.estimated) + 1);
+    for (enum profile_table table = 0; table < PROFILE_TABLE_COUNT; table++)
+        assert_same_table(&profile, &back, table);
     profile_free(&back);
     profile_free(&profile);
 }
@@ -193,7 +272,7 @@ static void random_events_come_out_nested(void **state)
         uint64_t start = count * 7919 % 2000 * 500;
         made_event(&profile, "f", start, start + (uint64_t)rand_r(&seed) % 20000);
     }
-    struct profile back = read_back(written(&profile));
+    struct profile back = read_as_viewer(written(&profile));
 
     assert_int_equal(back.event_count, 2000);
     for (const struct profile_event *event = back.events; event < back.events + 2000; event++) {
@@ -354,6 +433,8 @@ static void any_allocation_may_fail(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_field_has_a_column),
+        cmocka_unit_test(format_1_knows_no_cpu_time_and_no_margins),
         cmocka_unit_test(a_trace_gives_the_same_profile_back),
         cmocka_unit_test(events_are_written_parent_first_and_once),
         cmocka_unit_test(random_events_come_out_nested),

@@ -1,4 +1,4 @@
-/* Reads the events of one of ttrace's own traces back. */
+/* Reads the timeline of a trace in format 1, which has it only among the events for viewers. */
 #ifndef TTRACE_OWN_TIMELINE_H
 #define TTRACE_OWN_TIMELINE_H
 

@@ -3,120 +3,93 @@
 #include "cli/base/allocate.h"
 #include "cli/input/input_limits.h"
 #include "cli/input/json/json_number.h"
-#include "common/trace/trace_format.h"
+#include "common/profile/schema.h"
 #include "common/trace/trace_writer.h"
 
 #include <inttypes.h>
 
-/* The keys that must be there, numbered on from the tables. */
-enum { KEY_STRINGS = TRACE_TABLE_COUNT, KEY_FORMAT, KEY_COUNT };
-
-union row {
-    struct profile_process process;
-    struct profile_site site;
-    struct profile_thread thread;
-    struct profile_span span;
-    struct profile_node node;
-};
+/* The other keys, numbered on from the tables. */
+enum { KEY_STRINGS = PROFILE_TABLE_COUNT, KEY_FORMAT, KEY_COUNT };
 
 static const char *key_name(unsigned key)
 {
-    return key == KEY_FORMAT ? "format" : key == KEY_STRINGS ? "strings" : trace_tables[key].key;
+    return key == KEY_FORMAT ? "format" : key == KEY_STRINGS ? "strings" : profile_schema[key].name;
 }
 
-static uint64_t highest_value(enum trace_type type)
+/* Moves `ns` by a signed number. */
+static bool read_difference(struct json_token token, uint64_t *ns)
 {
-    switch (type) {
-    case TRACE_FLAG:
-        return 1;
-    case TRACE_SITE_KIND:
-        return PROFILE_SITE_SPAN;
-    case TRACE_NODE_KIND:
-        return PROFILE_SAMPLED;
-    case TRACE_RANK:
-        return INT32_MAX;
-    default:
-        return type >= TRACE_U64 ? UINT64_MAX : UINT32_MAX;
-    }
-}
+    bool is_negative = token.type == JSON_NUMBER && *token.text == '-';
+    uint64_t size;
 
-static void set_column(const struct trace_column *column, void *row, uint64_t value)
-{
-    char *field = (char *)row + column->offset;
-
-    if (column->type == TRACE_FLAG)
-        *(bool *)field = value;
-    else if (column->type >= TRACE_U64)
-        *(uint64_t *)field = value;
-    else
-        memcpy(field, &(uint32_t){(uint32_t)value}, sizeof(uint32_t));
-}
-
-static bool read_column(struct json_reader *reader, const struct trace_column *column, void *row)
-{
-    struct json_token token = json_next(reader);
-    enum trace_type type = column->type;
-    uint64_t value = TRACE_NULL;
-
-    if (token.type == JSON_NULL) {
-        if (type != TRACE_PARENT && type != TRACE_RANK && type != TRACE_CALLS)
-            return false;
-    } else if (!json_unsigned(token, &value) || value > highest_value(type)) {
+    if (is_negative)
+        token = (struct json_token){JSON_NUMBER, token.length - 1, token.text + 1};
+    if (!json_unsigned(token, &size))
         return false;
-    }
-    set_column(column, row, value);
-    return true;
+    return is_negative ? !__builtin_sub_overflow(*ns, size, ns)
+                       : !__builtin_add_overflow(*ns, size, ns);
 }
 
-static bool read_row(struct json_reader *reader, const struct trace_table *table, union row *row)
+/* `last_ns` is the table's latest start or end so far. */
+static bool read_column(struct json_token token, const struct schema_column *column, void *row,
+                        uint64_t *last_ns)
 {
+    uint64_t value = COLUMN_NULL;
+    bool valid = column->nullable;
+
+    if (column->type == COLUMN_START || column->type == COLUMN_END) {
+        valid = read_difference(token, last_ns);
+        value = *last_ns;
+    } else if (token.type != JSON_NULL) {
+        valid = json_unsigned(token, &value) && value <= column_highest(column);
+    }
+    if (valid)
+        column_set(column, row, value);
+    return valid;
+}
+
+static bool read_row(struct json_reader *reader, const struct schema_table *table, void *row,
+                     uint64_t *last_ns)
+{
+    size_t count = 0;
+
     memset(row, 0, table->row_size);
-    for (size_t column = 0; column < table->column_count; column++)
-        if (!read_column(reader, &table->columns[column], row))
+    for (struct json_token token; (token = json_next_whole(reader)).type != JSON_END; count++)
+        if (count < table->column_count &&
+            !read_column(token, &table->columns[count], row, last_ns))
             return false;
-    while (json_next_whole(reader).type != JSON_END)
-        continue;
+    if (count < table->required_columns)
+        return false;
+    for (; count < table->column_count; count++)
+        column_set(&table->columns[count], row, column_default(&table->columns[count], row));
     return true;
 }
 
-static uint32_t add_row(struct profile *profile, enum trace_table_id table, const union row *row)
+/* Returns the item's index. One that repeats an earlier one gets that one's, and a bad one gets
+ * UINT32_MAX. */
+static uint32_t read_item(struct json_reader *reader, struct json_token token, unsigned key,
+                          struct profile *profile, uint64_t *last_ns)
 {
-    switch (table) {
-    case TRACE_PROCESSES:
-        return profile_add_process(profile, &row->process);
-    case TRACE_SITES:
-        return profile_add_site(profile, &row->site);
-    case TRACE_THREADS:
-        return profile_add_thread(profile, &row->thread);
-    case TRACE_SPANS:
-        return profile_add_span(profile, &row->span);
-    default:
-        return profile_add_node(profile, &row->node);
-    }
-}
+    union schema_row row;
 
-/* An item that repeats an earlier one gets that one's index, and so is refused. */
-static bool read_item(struct json_reader *reader, struct json_token token, unsigned key,
-                      struct profile *profile, uint32_t index)
-{
-    if (key == KEY_STRINGS)
-        return token.type == JSON_STRING &&
-               profile_intern(profile, token.text, token.length) == index;
-
-    union row row;
-    return token.type == JSON_ARRAY && read_row(reader, &trace_tables[key], &row) &&
-           add_row(profile, key, &row) == index;
+    if (key == KEY_STRINGS && token.type == JSON_STRING)
+        return profile_intern(profile, token.text, token.length);
+    if (key != KEY_STRINGS && token.type == JSON_ARRAY &&
+        read_row(reader, &profile_schema[key], &row, last_ns))
+        return profile_add_row(profile, key, &row);
+    return UINT32_MAX;
 }
 
 static bool read_list(struct json_reader *reader, unsigned key, struct profile *profile)
 {
     struct json_token token;
+    uint64_t last_ns = 0;
 
     for (uint32_t index = 0; json_more(reader, &token); index++) {
         if (index == LIMIT_ROWS)
             return json_fail(reader, "it has more %s than the limit of %d", key_name(key),
                              LIMIT_ROWS);
-        if (read_item(reader, token, key, profile, index))
+        if (read_item(reader, token, key, profile, &last_ns) == index)
             continue;
         if (profile->failed)
             out_of_memory();
@@ -148,7 +121,8 @@ static unsigned read_key(struct json_reader *reader, struct json_token name)
     return KEY_COUNT;
 }
 
-bool trace_tables_read(struct json_reader *reader, struct profile *profile, bool processes_only)
+bool trace_tables_read(struct json_reader *reader, enum read_extent extent, struct profile *profile,
+                       bool *has_events)
 {
     bool seen[KEY_COUNT] = {false}, seen_any = false;
 
@@ -159,13 +133,16 @@ bool trace_tables_read(struct json_reader *reader, struct profile *profile, bool
         if (seen[key])
             return json_fail(reader, "damaged: ttrace.%s is there twice", key_name(key));
         seen[key] = seen_any = true;
-        if (key != KEY_FORMAT && !read_list(reader, key, profile))
+        if (key == PROFILE_TABLE(events) && extent != READ_TIMELINE)
+            json_skip(reader);
+        else if (key != KEY_FORMAT && !read_list(reader, key, profile))
             return false;
-        if (processes_only && key == TRACE_PROCESSES)
+        if (extent == READ_IDENTITY && key == PROFILE_TABLE(processes))
             return true;
     }
+    *has_events = seen[PROFILE_TABLE(events)];
     for (unsigned key = KEY_COUNT; seen_any && key--;)
-        if (!seen[key])
+        if (!seen[key] && (key >= KEY_STRINGS || profile_schema[key].required))
             return json_fail(reader, "damaged: ttrace.%s is missing, or not %s", key_name(key),
                              key == KEY_FORMAT ? "a version number" : "an array");
     return seen_any && !json_failed(reader);

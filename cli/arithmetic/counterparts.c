@@ -1,7 +1,7 @@
-#include "cli/input/counterparts.h"
+#include "cli/arithmetic/counterparts.h"
 
+#include "cli/arithmetic/subtract.h"
 #include "cli/base/allocate.h"
-#include "cli/input/subtract.h"
 #include "common/base/record_set.h"
 
 #include <stdlib.h>

@@ -1,4 +1,4 @@
-#include "cli/input/repeats.h"
+#include "cli/input/files/repeats.h"
 
 #include "cli/base/allocate.h"
 #include "cli/base/message.h"

@@ -2,9 +2,7 @@
 #ifndef TTRACE_COUNTERPARTS_H
 #define TTRACE_COUNTERPARTS_H
 
-#include "cli/input/profile_copy.h"
-
-#define NO_COUNTERPART UINT32_MAX
+#include "cli/arithmetic/profile_copy.h"
 
 /* Each array has the index in `later` of what `earlier` has at that index. Several may lead to one:
  * finished threads, for one, are folded by name. */

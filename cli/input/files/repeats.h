@@ -2,7 +2,7 @@
 #ifndef TTRACE_REPEATS_H
 #define TTRACE_REPEATS_H
 
-#include "cli/input/sources.h"
+#include "cli/input/files/sources.h"
 
 /* Clears `counted` for a process of which another file has a later state: a snapshot or a recording
  * beside the finished trace. Likewise in a merged trace, where another file has the same state.

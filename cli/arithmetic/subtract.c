@@ -1,10 +1,10 @@
 /* Two profiles of one process share no indices, so their threads and call paths are matched by
  * name. The time of a *family*, a scope with its details and its sampled functions, only grows,
  * but may have moved between its members. */
-#include "cli/input/subtract.h"
+#include "cli/arithmetic/subtract.h"
 
+#include "cli/arithmetic/counterparts.h"
 #include "cli/base/allocate.h"
-#include "cli/input/counterparts.h"
 
 #include <stdlib.h>
 

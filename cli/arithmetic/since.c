@@ -1,10 +1,9 @@
-#include "cli/input/since.h"
+#include "cli/arithmetic/since.h"
 
+#include "cli/arithmetic/profile_copy.h"
+#include "cli/arithmetic/subtract.h"
 #include "cli/base/allocate.h"
 #include "cli/base/message.h"
-#include "cli/input/input.h"
-#include "cli/input/profile_copy.h"
-#include "cli/input/subtract.h"
 
 #include <stdlib.h>
 
@@ -14,16 +13,20 @@ struct earlier_process {
     uint64_t duration_ns;
 };
 
-static void keep(void *context, struct profile *profile, const struct input_origin *origin)
+struct since since_empty(const char *path)
 {
-    struct since *since = context;
+    return (struct since){.path = path, .processes = RECORD_SET(struct earlier_process)};
+}
+
+void since_add(struct since *since, const struct profile *profile, const char *path)
+{
     bool *is_new = allocate(profile->process_count, sizeof *is_new);
 
     for (size_t index = 0; index < profile->process_count; index++) {
         const struct profile_process *process = &profile->processes[index];
         if (!process->id)
             message_exit("--since %s: another tool's trace does not say which process it is of",
-                         origin->path);
+                         path);
         is_new[index] = !record_set_find(&since->processes, &process->id);
         if (is_new[index])
             *(struct earlier_process *)allocated(record_set_get(&since->processes, &process->id)) =
@@ -32,15 +35,6 @@ static void keep(void *context, struct profile *profile, const struct input_orig
     since->profiles = allocate_next(since->profiles, since->count, sizeof *since->profiles);
     profile_copy(&since->profiles[since->count++], profile, is_new);
     free(is_new);
-}
-
-struct since since_read(const char *path)
-{
-    struct since since = {.path = path, .processes = RECORD_SET(struct earlier_process)};
-    struct input_request request = {.paths = (char *[]){(char *)path}, .path_count = 1};
-
-    input_visit(&request, keep, &since);
-    return since;
 }
 
 void since_apply(struct since *since, struct profile *later, const char *path)

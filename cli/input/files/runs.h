@@ -2,7 +2,7 @@
 #ifndef TTRACE_RUNS_H
 #define TTRACE_RUNS_H
 
-#include "cli/input/sources.h"
+#include "cli/input/files/sources.h"
 
 /* Gives each source its run, as input_origin describes it, and sorts them by that. A merged trace
  * that only repeats the runs beside it is dropped. Any other trace beside them makes their folder

@@ -1,4 +1,4 @@
-#include "cli/input/sources.h"
+#include "cli/input/files/sources.h"
 
 #include "cli/base/allocate.h"
 #include "cli/base/message.h"
@@ -225,12 +225,12 @@ static void add_argument(struct sources *sources, const char *path, enum input_p
         message_exit("%s: %s", path, error.cause);
 }
 
-struct sources sources_list(const struct input_request *request)
+struct sources sources_list(char *const *paths, size_t path_count, enum input_purpose purpose)
 {
     struct sources sources = {0};
 
-    for (size_t index = 0; index < request->path_count; index++)
-        add_argument(&sources, request->paths[index], request->purpose);
+    for (size_t index = 0; index < path_count; index++)
+        add_argument(&sources, paths[index], purpose);
     if (!sources.count)
         message_exit("there is no trace to read");
     drop_links(&sources);

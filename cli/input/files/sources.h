@@ -2,7 +2,8 @@
 #ifndef TTRACE_SOURCES_H
 #define TTRACE_SOURCES_H
 
-#include "cli/input/input.h"
+#include "cli/input/input_purpose.h"
+#include "common/profile/profile.h"
 
 /* One process in a file. */
 struct source_process {
@@ -36,7 +37,7 @@ struct sources {
 
 /* Lists the files in the order of the arguments, with no runs yet. It searches folders to any
  * depth, and says what it skips there. Exits if a path is no trace, or a folder holds none. */
-struct sources sources_list(const struct input_request *request);
+struct sources sources_list(char *const *paths, size_t path_count, enum input_purpose purpose);
 void sources_free(struct sources *sources);
 
 /* How many of the file's processes are counted. */

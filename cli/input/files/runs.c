@@ -1,4 +1,4 @@
-#include "cli/input/runs.h"
+#include "cli/input/files/runs.h"
 
 #include "cli/base/allocate.h"
 #include "cli/base/message.h"
