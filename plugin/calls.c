@@ -12,7 +12,16 @@ static const struct call_hooks hooks[] = {
     [TTRACE_CALL_CATCH] = {TTRACE_CALL_CATCH, .after = true},
     [TTRACE_CALL_IDENTITY] = {TTRACE_CALL_IDENTITY, .before = true, .after = true},
     [TTRACE_CALL_RENAME] = {TTRACE_CALL_RENAME, .after = true},
+    [TTRACE_CALL_EXIT] = {TTRACE_CALL_EXIT, .before = true},
+    [TTRACE_CALL_SIGNAL_MASK] = {TTRACE_CALL_SIGNAL_MASK, .before = true, .after = true},
+    [TTRACE_CALL_SIGNAL_ACTION] = {TTRACE_CALL_SIGNAL_ACTION, .before = true, .after = true},
+    [TTRACE_CALL_SCHEDULING] = {TTRACE_CALL_SCHEDULING, .after = true},
 };
+
+static const struct call_hooks unshare_hooks = {TTRACE_CALL_IDENTITY, true, true,
+                                                .flags_argument = 1};
+static const struct call_hooks setns_hooks = {TTRACE_CALL_IDENTITY, true, true,
+                                              .flags_argument = 2};
 
 static const struct {
     const char *symbol;
@@ -58,18 +67,57 @@ static const struct {
     {"setgroups", TTRACE_CALL_IDENTITY},
     {"initgroups", TTRACE_CALL_IDENTITY},
     {"capset", TTRACE_CALL_IDENTITY},
-    {"cap_set_proc", TTRACE_CALL_IDENTITY},
     {"chroot", TTRACE_CALL_IDENTITY},
-    {"unshare", TTRACE_CALL_IDENTITY},
-    {"setns", TTRACE_CALL_IDENTITY},
+    /* With libpsx, these signal every task of the process, and wait for each to answer. */
+    {"psx_syscall3", TTRACE_CALL_IDENTITY},
+    {"psx_syscall6", TTRACE_CALL_IDENTITY},
+    {"__psx_syscall", TTRACE_CALL_IDENTITY},
+    {"cap_set_proc", TTRACE_CALL_IDENTITY},
+    {"cap_setuid", TTRACE_CALL_IDENTITY},
+    {"cap_setgroups", TTRACE_CALL_IDENTITY},
+    {"cap_set_mode", TTRACE_CALL_IDENTITY},
+    {"cap_set_secbits", TTRACE_CALL_IDENTITY},
+    {"cap_set_ambient", TTRACE_CALL_IDENTITY},
+    {"cap_reset_ambient", TTRACE_CALL_IDENTITY},
+    {"cap_drop_bound", TTRACE_CALL_IDENTITY},
+    {"cap_iab_set_proc", TTRACE_CALL_IDENTITY},
+    {"cap_prctlw", TTRACE_CALL_IDENTITY},
 
     {"pthread_setname_np", TTRACE_CALL_RENAME},
     {"prctl", TTRACE_CALL_RENAME},
+
+    {"_exit", TTRACE_CALL_EXIT},
+    {"_Exit", TTRACE_CALL_EXIT},
+
+    {"sigprocmask", TTRACE_CALL_SIGNAL_MASK},
+    {"pthread_sigmask", TTRACE_CALL_SIGNAL_MASK},
+    {"sigwait", TTRACE_CALL_SIGNAL_MASK},
+    {"sigwaitinfo", TTRACE_CALL_SIGNAL_MASK},
+    {"sigtimedwait", TTRACE_CALL_SIGNAL_MASK},
+    {"sigsuspend", TTRACE_CALL_SIGNAL_MASK},
+    {"signalfd", TTRACE_CALL_SIGNAL_MASK},
+    {"sigaltstack", TTRACE_CALL_SIGNAL_MASK},
+
+    {"sigaction", TTRACE_CALL_SIGNAL_ACTION},
+    {"signal", TTRACE_CALL_SIGNAL_ACTION},
+    {"__sysv_signal", TTRACE_CALL_SIGNAL_ACTION},
+    {"sysv_signal", TTRACE_CALL_SIGNAL_ACTION},
+    {"bsd_signal", TTRACE_CALL_SIGNAL_ACTION},
+    {"sigset", TTRACE_CALL_SIGNAL_ACTION},
+    {"sigignore", TTRACE_CALL_SIGNAL_ACTION},
+
+    {"sched_setscheduler", TTRACE_CALL_SCHEDULING},
+    {"sched_setattr", TTRACE_CALL_SCHEDULING},
+    {"pthread_setschedparam", TTRACE_CALL_SCHEDULING},
 };
 
 const struct call_hooks *calls_find(const char *symbol)
 {
     symbol = name_symbol(symbol);
+    if (!strcmp(symbol, "unshare"))
+        return &unshare_hooks;
+    if (!strcmp(symbol, "setns"))
+        return &setns_hooks;
     for (size_t i = 0; i < sizeof callees / sizeof *callees; i++)
         if (*symbol == *callees[i].symbol && !strcmp(symbol, callees[i].symbol))
             return calls_of_kind(callees[i].call);

@@ -12,7 +12,8 @@ extern "C" {
 
 struct call_hooks {
     enum ttrace_call call;
-    bool before, after; /* only a call with both needs a position */
+    bool before, after; /* only a call with both gets a position */
+    int flags_argument; /* which one, from 1, has the CLONE_ flags for the position; or 0 */
 };
 
 /* The hooks around a direct call to this assembler name, or NULL if it needs none. */

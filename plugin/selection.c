@@ -138,23 +138,19 @@ static struct filter_verdict ask_filter(const struct selection *selection,
     if (!selection->filter)
         return (struct filter_verdict){0};
 
-    char *from_filter = selection->subfolder && function->file && *function->file != '/'
-                            ? format_text("%s/%s", selection->subfolder, function->file)
-                            : NULL;
     char *variant = name_complete_variant(function->symbol, name, selection->demangler);
     struct filter_function subject = {
         .name = name,
         .symbol = name_symbol(function->symbol),
         .other_symbol = variant,
         .file = function->file,
-        .file_from_filter = from_filter,
+        .folder = selection->subfolder,
         .system = function->system,
         .generated = function->generated,
         .trivial = function->trivial,
     };
     struct filter_verdict verdict = filter_apply(selection->filter, &subject);
     free(variant);
-    free(from_filter);
     return verdict;
 }
 

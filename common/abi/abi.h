@@ -65,6 +65,7 @@ struct ttrace_slot {
 
 enum ttrace_site_kind { TTRACE_SITE_TIMED = 't', TTRACE_SITE_SAMPLED = 's' };
 #define TTRACE_SITE_LIBRARY 'l'
+#define TTRACE_LIBRARY_FILE "(library)" /* of a site that stands around a call; its line is 0 */
 
 struct ttrace_unit {
     uint32_t size; /* of this structure */
@@ -86,9 +87,11 @@ struct ttrace_unit {
 
     /* A unit ends here, or after any of the rest, as `size` says. Each may be NULL. */
     const char *folder; /* where the compiler ran, from the filter's folder */
-    /* The filter's literal names, each after a '+' if it matched in this unit and else a '-', and
-     * each ended by a NUL. Then an empty string. */
+    /* Lists of the filter's literal names. Each name comes after a '+' if it matched in this unit
+     * and else a '-', and is ended by a NUL. Then an empty string. The first list has those that
+     * matched. The second has them all, each with a '-', so that a module's units can share it. */
     const char *rules;
+    const char *shared_rules;
 };
 
 enum { TTRACE_REPEAT_MARK = 0xff, TTRACE_REPEAT_BIAS = 6 };

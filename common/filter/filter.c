@@ -7,8 +7,8 @@
 #include "common/filter/cxx_name.h"
 #include "common/filter/filter_patterns.h"
 #include "common/filter/glob.h"
+#include "common/filter/spellings.h"
 
-#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -16,8 +16,8 @@
 struct entry {
     enum filter_rule rule;
     unsigned line;
-    char *category, *written, *glob;
-    bool is_file, has_wildcard;
+    char *category, *written, *unquoted, *glob;
+    bool is_file, is_library, has_wildcard;
 };
 
 /* Plain names are looked up, so a generated list of thousands costs no more than one. */
@@ -28,7 +28,7 @@ struct filter {
     uint32_t *globs;         /* every entry that can match more than its own text */
     size_t glob_count, glob_room;
     uint32_t digest;
-    bool has_categories;
+    bool has_categories, has_yields;
 };
 
 struct filter *filter_create(const char *text, size_t length)
@@ -47,6 +47,7 @@ void filter_free(struct filter *filter)
     for (size_t i = 0; i < filter->entry_count; i++) {
         free(filter->entries[i].category);
         free(filter->entries[i].written);
+        free(filter->entries[i].unquoted);
         free(filter->entries[i].glob);
     }
     array_free(filter->entries, filter->entry_room, sizeof *filter->entries);
@@ -60,6 +61,23 @@ bool filter_has_categories(const struct filter *filter)
     return filter->has_categories;
 }
 
+bool filter_has_yields(const struct filter *filter)
+{
+    return filter->has_yields;
+}
+
+size_t filter_pattern_count(const struct filter *filter)
+{
+    return filter->entry_count;
+}
+
+const char *filter_literal_name(const struct filter *filter, size_t number)
+{
+    const struct entry *entry = &filter->entries[number];
+
+    return entry->is_file || entry->has_wildcard ? NULL : entry->unquoted;
+}
+
 uint32_t filter_digest(const struct filter *filter)
 {
     return filter->digest;
@@ -70,13 +88,18 @@ static uint32_t hash_text(const char *text)
     return hash_bytes(text, strlen(text));
 }
 
+static bool respell_glob(char *to, size_t size, const char *glob)
+{
+    return cxx_respell(to, size, strncmp(glob, "::", 2) != 0 ? glob : glob + 2, 0);
+}
+
 static char *name_glob(const char *glob)
 {
     size_t size = strlen(glob) + 1;
     char *respelled = malloc(size);
 
     if (respelled)
-        cxx_respell(respelled, size, strncmp(glob, "::", 2) != 0 ? glob : glob + 2, 0);
+        respell_glob(respelled, size, glob);
     return respelled;
 }
 
@@ -114,7 +137,8 @@ static bool index_entry(struct filter *filter, uint32_t position)
 bool filter_add(struct filter *filter, const struct filter_pattern *pattern)
 {
     size_t position = filter->entry_count;
-    bool is_folder = pattern->is_file && pattern->glob[strlen(pattern->glob) - 1] == '/';
+    bool is_file = pattern->kind == FILTER_FILE;
+    bool is_folder = is_file && pattern->glob[strlen(pattern->glob) - 1] == '/';
 
     if (!array_reserve(&filter->entries, &filter->entry_room, position + 1, sizeof(struct entry)))
         return false;
@@ -124,77 +148,35 @@ bool filter_add(struct filter *filter, const struct filter_pattern *pattern)
         .line = pattern->line,
         .category = pattern->category ? strdup(pattern->category) : NULL,
         .written = strdup(pattern->written),
-        .glob = pattern->is_file ? file_glob(pattern->glob) : name_glob(pattern->glob),
-        .is_file = pattern->is_file,
+        .unquoted = strdup(pattern->unquoted),
+        .glob = is_file ? file_glob(pattern->glob) : name_glob(pattern->glob),
+        .is_file = is_file,
+        .is_library = pattern->kind == FILTER_LIBRARY,
         .has_wildcard = is_folder || glob_has_wildcard(pattern->glob),
     };
     filter->has_categories |= pattern->rule == FILTER_CATEGORY;
-    return entry->written && entry->glob && (entry->category || !pattern->category) &&
-           index_entry(filter, (uint32_t)position);
+    filter->has_yields |= pattern->rule == FILTER_YIELDS;
+    return entry->written && entry->unquoted && entry->glob &&
+           (entry->category || !pattern->category) && index_entry(filter, (uint32_t)position);
 }
 
-static const unsigned spellings[] = {
-    0,
-    CXX_NO_ARGUMENTS,
-    CXX_NO_LAST_ARGUMENTS,
-    CXX_NO_ANONYMOUS_NAMESPACE,
-    CXX_NO_ANONYMOUS_NAMESPACE | CXX_NO_ARGUMENTS,
-    CXX_NO_ANONYMOUS_NAMESPACE | CXX_NO_LAST_ARGUMENTS,
-};
-
-enum { SPELLINGS = sizeof spellings / sizeof *spellings, LONGEST_RESPELLED = 4096 };
-
-/* The different texts that stand for a function's name, or for its file. */
-struct texts {
-    const char *items[SPELLINGS + 3];
-    size_t count;
-};
-
-struct subject {
-    const struct filter_function *function;
-    struct texts names, files;
-    char respelled[SPELLINGS][LONGEST_RESPELLED];
-    char tidied[2][PATH_MAX];
-};
-
-static void add_text(struct texts *texts, const char *text)
+/* Whether the entry can match such a function at all, whatever its name. */
+static bool concerns(const struct entry *entry, const struct filter_function *function)
 {
-    if (!text || !*text)
-        return;
-    for (size_t i = 0; i < texts->count; i++)
-        if (!strcmp(texts->items[i], text))
-            return;
-    texts->items[texts->count++] = text;
-}
-
-static void add_file(struct subject *subject, const char *file)
-{
-    if (file && strlen(file) < PATH_MAX) {
-        char *copy = memcpy(subject->tidied[subject->files.count], file, strlen(file) + 1);
-        path_tidy(copy);
-        file = copy;
-    }
-    add_text(&subject->files, file);
-}
-
-static void describe(struct subject *subject, const struct filter_function *function)
-{
-    subject->function = function;
-    subject->names.count = subject->files.count = 0;
-    add_text(&subject->names, function->name);
-    add_text(&subject->names, function->symbol);
-    add_text(&subject->names, function->other_symbol);
-    if (strpbrk(function->name, "< "))
-        for (size_t i = 0; i < SPELLINGS; i++)
-            if (cxx_respell(subject->respelled[i], LONGEST_RESPELLED, function->name, spellings[i]))
-                add_text(&subject->names, subject->respelled[i]);
-    add_file(subject, function->file);
-    add_file(subject, function->file_from_filter);
+    if (entry->rule == FILTER_YIELDS)
+        return true;
+    if (entry->is_library)
+        return function->system || function->external;
+    if (function->external)
+        return !entry->is_file && (function->system || entry->rule == FILTER_EXCLUDE);
+    return true;
 }
 
 static bool passes_over(const struct entry *entry, const struct filter_function *function)
 {
-    if (function->system && entry->has_wildcard)
+    if (entry->rule == FILTER_YIELDS || (entry->is_library && entry->rule != FILTER_INCLUDE))
+        return false;
+    if (function->system && entry->has_wildcard && !entry->is_library)
         return true;
     if (function->generated && (entry->has_wildcard || entry->is_file))
         return true;
@@ -202,16 +184,43 @@ static bool passes_over(const struct entry *entry, const struct filter_function 
            (entry->is_file || !entry->glob[strspn(entry->glob, "*")]);
 }
 
-static bool matches(const struct entry *entry, const struct subject *subject)
-{
-    const struct texts *texts = entry->is_file ? &subject->files : &subject->names;
+/* What to do with the entries that match a function, in no order and perhaps more than once. */
+struct visitor {
+    bool (*wants)(const struct entry *entry, const void *state); /* saves matching the others */
+    void (*takes)(const struct entry *entry, void *state);
+};
 
-    if (passes_over(entry, subject->function))
-        return false;
-    for (size_t i = 0; i < texts->count; i++)
-        if ((entry->is_file ? glob_matches_path : glob_matches)(entry->glob, texts->items[i]))
-            return true;
-    return false;
+/* A pattern that is the very name is literal, even if that name is `operator*`. */
+static void visit_literals(const struct filter *filter, const struct filter_function *function,
+                           const char *name, struct visitor visitor, void *state)
+{
+    struct hash_search search = hash_index_search(&filter->names, hash_text(name));
+
+    for (uint32_t at; hash_index_next(&filter->names, &search, &at);) {
+        const struct entry *entry = &filter->entries[at];
+
+        if (!strcmp(entry->glob, name) && concerns(entry, function) && visitor.wants(entry, state))
+            visitor.takes(entry, state);
+    }
+}
+
+static void visit_matches(const struct filter *filter, const struct filter_function *function,
+                          struct visitor visitor, void *state)
+{
+    struct spellings spellings;
+
+    spellings_of(&spellings, function->name, function->symbol, function->other_symbol);
+    spellings_add_file(&spellings, function->folder, function->file);
+    for (size_t i = 0; i < spellings.names.count; i++)
+        visit_literals(filter, function, spellings.names.items[i], visitor, state);
+    for (size_t i = filter->glob_count; i--;) {
+        const struct entry *entry = &filter->entries[filter->globs[i]];
+
+        if (visitor.wants(entry, state) && concerns(entry, function) &&
+            !passes_over(entry, function) &&
+            (entry->is_file ? spellings_match_file : spellings_match_name)(&spellings, entry->glob))
+            visitor.takes(entry, state);
+    }
 }
 
 /* The last matching entries so far that bear on each of the two questions. */
@@ -219,32 +228,27 @@ struct deciders {
     const struct entry *timed, *category;
 };
 
-static bool decides_timed(const struct entry *entry, const struct deciders *deciders)
+static bool overrules(const struct entry *entry, enum filter_rule rule, const struct entry *decider)
 {
-    return entry->rule != FILTER_CATEGORY && (!deciders->timed || entry > deciders->timed);
+    return (entry->rule == rule || entry->rule == FILTER_EXCLUDE) && (!decider || entry > decider);
 }
 
-static bool decides_category(const struct entry *entry, const struct deciders *deciders)
+static bool would_decide(const struct entry *entry, const void *state)
 {
-    return entry->rule != FILTER_INCLUDE && (!deciders->category || entry > deciders->category);
+    const struct deciders *deciders = state;
+
+    return overrules(entry, FILTER_INCLUDE, deciders->timed) ||
+           overrules(entry, FILTER_CATEGORY, deciders->category);
 }
 
-static void admit(struct deciders *deciders, const struct entry *entry)
+static void decide(const struct entry *entry, void *state)
 {
-    if (decides_timed(entry, deciders))
+    struct deciders *deciders = state;
+
+    if (overrules(entry, FILTER_INCLUDE, deciders->timed))
         deciders->timed = entry;
-    if (decides_category(entry, deciders))
+    if (overrules(entry, FILTER_CATEGORY, deciders->category))
         deciders->category = entry;
-}
-
-/* A pattern that is the very name is literal, even if that name is `operator*`. */
-static void admit_literals(const struct filter *filter, const char *name, struct deciders *deciders)
-{
-    struct hash_search search = hash_index_search(&filter->names, hash_text(name));
-
-    for (uint32_t at; hash_index_next(&filter->names, &search, &at);)
-        if (!strcmp(filter->entries[at].glob, name))
-            admit(deciders, &filter->entries[at]);
 }
 
 static struct filter_match match_of(const struct entry *entry)
@@ -258,21 +262,73 @@ struct filter_verdict filter_apply(const struct filter *filter,
                                    const struct filter_function *function)
 {
     struct deciders deciders = {0};
-    struct subject subject;
 
-    describe(&subject, function);
-    for (size_t i = 0; i < subject.names.count; i++)
-        admit_literals(filter, subject.names.items[i], &deciders);
-    for (size_t i = filter->glob_count; i--;) {
-        const struct entry *entry = &filter->entries[filter->globs[i]];
-        if ((decides_timed(entry, &deciders) || decides_category(entry, &deciders)) &&
-            matches(entry, &subject))
-            admit(&deciders, entry);
-    }
+    visit_matches(filter, function, (struct visitor){would_decide, decide}, &deciders);
     return (struct filter_verdict){
         .timed = deciders.timed && deciders.timed->rule == FILTER_INCLUDE,
         .category = deciders.category ? deciders.category->category : NULL,
         .timed_by = match_of(deciders.timed),
         .category_by = match_of(deciders.category),
     };
+}
+
+static bool is_first_yields(const struct entry *entry, const void *found)
+{
+    return entry->rule == FILTER_YIELDS && !*(const bool *)found;
+}
+
+static void note_found(const struct entry *entry, void *found)
+{
+    (void)entry;
+    *(bool *)found = true;
+}
+
+bool filter_yields(const struct filter *filter, const struct filter_function *function)
+{
+    bool found = false;
+
+    visit_matches(filter, function, (struct visitor){is_first_yields, note_found}, &found);
+    return found;
+}
+
+struct marks {
+    const struct entry *first;
+    bool called;
+    bool *matched;
+};
+
+static bool is_literal_to_mark(const struct entry *entry, const void *state)
+{
+    const struct marks *marks = state;
+
+    return !entry->is_file && !entry->has_wildcard &&
+           (entry->rule == FILTER_YIELDS) == marks->called;
+}
+
+static void mark(const struct entry *entry, void *state)
+{
+    struct marks *marks = state;
+
+    marks->matched[entry - marks->first] = true;
+}
+
+void filter_mark_literals(const struct filter *filter, const struct filter_function *function,
+                          bool called, bool *matched)
+{
+    struct marks marks = {filter->entries, called, matched};
+
+    visit_matches(filter, function, (struct visitor){is_literal_to_mark, mark}, &marks);
+}
+
+enum filter_likeness filter_compare_name(const char *pattern, const char *name, const char *symbol)
+{
+    struct spellings spellings;
+    char glob[SPELLINGS_LONGEST];
+
+    if (!strcmp(pattern, name) || (symbol && *symbol && !strcmp(pattern, symbol)))
+        return FILTER_SAME;
+    if (!respell_glob(glob, sizeof glob, pattern))
+        return FILTER_UNLIKE;
+    spellings_of(&spellings, name, symbol, NULL);
+    return spellings_match_name(&spellings, glob) ? FILTER_ALIKE : FILTER_UNLIKE;
 }

@@ -21,9 +21,11 @@ struct filter_function {
     const char *symbol;       /* the mangled name */
     const char *other_symbol; /* a constructor or a destructor has two */
     const char *file;
-    /* The same file's path from the filter's folder, where `file` is relative to another one. */
-    const char *file_from_filter;
-    bool system;    /* defined in a system header */
+    const char *folder; /* where the compiler ran, from the filter's folder; it may be empty */
+    /* `lib:` takes a function that is either of these two. A site that a trace marks as a library's
+     * counts as `system`. */
+    bool system;    /* defined in a system header, or if it is external, declared in one */
+    bool external;  /* the calling file only declares it */
     bool generated; /* by the compiler */
     bool trivial;   /* declared inline, with no loop and no call */
 };
@@ -56,5 +58,28 @@ uint32_t filter_digest(const struct filter *filter);
 
 struct filter_verdict filter_apply(const struct filter *filter,
                                    const struct filter_function *function);
+
+/* Whether there is a `yields` rule, and whether one names this function. */
+bool filter_has_yields(const struct filter *filter);
+bool filter_yields(const struct filter *filter, const struct filter_function *function);
+
+/* The patterns are numbered from 0. filter_literal_name() gives one without its quotes, or NULL if
+ * it is a file's or has a wildcard. */
+size_t filter_pattern_count(const struct filter *filter);
+const char *filter_literal_name(const struct filter *filter, size_t number);
+
+/* Sets matched[number] for each literal name that the function matches, even if a later rule
+ * overrules it. `called` asks about the `yields` rules, in place of the others. */
+void filter_mark_literals(const struct filter *filter, const struct filter_function *function,
+                          bool called, bool *matched);
+
+/* How a NAME that a user typed matches a name, by the rules of a filter's pattern. `symbol` may be
+ * NULL. A later value is a closer match. */
+enum filter_likeness {
+    FILTER_UNLIKE,
+    FILTER_ALIKE, /* by a wildcard, or without template arguments or an anonymous namespace */
+    FILTER_SAME,  /* it is the very name, or the symbol */
+};
+enum filter_likeness filter_compare_name(const char *pattern, const char *name, const char *symbol);
 
 #endif

@@ -186,3 +186,11 @@ const char *filter_name_mistake(const char *glob, bool quoted)
         return "starts with '!'; leave functions out with a later 'exclude' rule";
     return glob_mistake(glob, quoted);
 }
+
+const char *filter_library_mistake(const char *glob, bool quoted)
+{
+    if (ends_with(glob, ".so") || strstr(glob, ".so.") || ends_with(glob, ".a") ||
+        names_source_file(glob) || shape_of(glob).has_slash)
+        return "names a file, but 'lib:' takes the names of functions, as in lib:deflate*";
+    return filter_name_mistake(glob, quoted);
+}

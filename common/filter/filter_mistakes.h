@@ -12,9 +12,10 @@ const char *filter_encoding_mistake(const char *text, size_t length);
 /* In the character at `text`, whose size goes to `size`: 0 if it is no character. */
 const char *filter_character_mistake(const char *text, size_t length, size_t *size);
 
-/* In one word, which has lost its quotes, if it was `quoted`, and its "file:". */
+/* In one word, which has lost its quotes, if it was `quoted`, and its prefix. */
 const char *filter_category_mistake(const char *name, bool quoted);
 const char *filter_name_mistake(const char *glob, bool quoted);
 const char *filter_file_mistake(const char *glob, bool quoted);
+const char *filter_library_mistake(const char *glob, bool quoted);
 
 #endif

@@ -11,7 +11,6 @@
 #include <string.h>
 
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
-#define FILE_PREFIX "file:"
 
 enum { LARGEST_FILE_MB = 16, LONGEST_WORD = 4096, LONGEST_QUOTATION = 200 };
 
@@ -124,22 +123,32 @@ static bool read_word(struct parser *parser, struct word *word)
     return true;
 }
 
-/* The glob of a `file:` pattern, or NULL. `file::name` is a name. */
-static const char *file_part(const struct word *word)
+static const struct {
+    const char *prefix;
+    const char *(*mistake)(const char *glob, bool quoted);
+} kinds[] = {
+    [FILTER_NAME] = {"", filter_name_mistake},
+    [FILTER_FILE] = {"file:", filter_file_mistake},
+    [FILTER_LIBRARY] = {"lib:", filter_library_mistake},
+};
+
+/* `file::name` and `lib::name` are names. */
+static enum filter_kind kind_of(const struct word *word)
 {
-    const char *rest = word->text + strlen(FILE_PREFIX);
-    return starts_with_keyword(word->text, FILE_PREFIX) && *rest != ':' ? rest : NULL;
+    for (enum filter_kind kind = FILTER_FILE; kind <= FILTER_LIBRARY; kind++)
+        if (starts_with_keyword(word->text, kinds[kind].prefix) &&
+            word->text[strlen(kinds[kind].prefix)] != ':')
+            return kind;
+    return FILTER_NAME;
 }
 
 static bool add_pattern(struct parser *parser, struct filter_pattern rule, const struct word *word)
 {
-    const char *file = file_part(word);
-
+    rule.kind = kind_of(word);
     rule.written = word->written;
-    rule.glob = file ? file : word->text;
-    rule.is_file = file;
-    if (!check(parser, word,
-               (file ? filter_file_mistake : filter_name_mistake)(rule.glob, word->quoted)))
+    rule.unquoted = word->text;
+    rule.glob = word->text + strlen(kinds[rule.kind].prefix);
+    if (!check(parser, word, kinds[rule.kind].mistake(rule.glob, word->quoted)))
         return false;
     return filter_add(parser->filter, &rule) || fail(parser, "%s", strerror(ENOMEM));
 }
@@ -150,6 +159,7 @@ static const struct {
     [FILTER_CATEGORY] = {"category", "a name and at least one pattern"},
     [FILTER_INCLUDE] = {"include", "at least one pattern"},
     [FILTER_EXCLUDE] = {"exclude", "at least one pattern"},
+    [FILTER_YIELDS] = {"yields", "at least one pattern"},
 };
 
 static bool find_rule(const struct parser *parser, const struct word *word, enum filter_rule *rule)
@@ -163,7 +173,8 @@ static bool find_rule(const struct parser *parser, const struct word *word, enum
         if (word->written[strlen(keyword)] == ',')
             return check(parser, word, "has a comma; separate the words of a rule with spaces");
     }
-    return fail(parser, "unknown rule '%.*s'; a line starts with category, include, exclude or #",
+    return fail(parser,
+                "unknown rule '%.*s'; a line starts with category, include, exclude, yields or #",
                 quotation_length(word), word->written);
 }
 
@@ -181,8 +192,8 @@ static bool parse_rule(struct parser *parser, enum filter_rule kind)
     if (kind == FILTER_CATEGORY) {
         rule.category = name.text;
         if (!check(parser, &name,
-                   file_part(&name) ? "is a pattern, but a category's name comes first"
-                                    : filter_category_mistake(name.text, name.quoted)))
+                   kind_of(&name) != FILTER_NAME ? "is a pattern, but a category's name comes first"
+                                                 : filter_category_mistake(name.text, name.quoted)))
             return false;
     }
     while (*word.written)

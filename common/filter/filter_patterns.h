@@ -4,7 +4,10 @@
 
 #include "common/filter/filter.h"
 
-enum filter_rule { FILTER_CATEGORY, FILTER_INCLUDE, FILTER_EXCLUDE };
+enum filter_rule { FILTER_CATEGORY, FILTER_INCLUDE, FILTER_EXCLUDE, FILTER_YIELDS };
+
+/* What a pattern's prefix makes of it: none, "file:" or "lib:". */
+enum filter_kind { FILTER_NAME, FILTER_FILE, FILTER_LIBRARY };
 
 /* One pattern of a rule. */
 struct filter_pattern {
@@ -12,8 +15,9 @@ struct filter_pattern {
     unsigned line;
     const char *category; /* of a FILTER_CATEGORY */
     const char *written;
-    const char *glob; /* without quotes and "file:" */
-    bool is_file;
+    const char *unquoted;
+    const char *glob; /* the same without its prefix */
+    enum filter_kind kind;
 };
 
 /* An empty filter for this text, or NULL if memory ran out. */

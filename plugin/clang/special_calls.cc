@@ -50,6 +50,16 @@ static Instruction *afterReturnOf(CallBase &call)
         ->getTerminator();
 }
 
+static void passFlags(Builder &builder, CallBase &call, const call_hooks &hooks, Value *position)
+{
+    unsigned number = hooks.flags_argument;
+    Value *flags = number && number <= call.arg_size() ? call.getArgOperand(number - 1) : nullptr;
+    Type *whole = builder.getInt64Ty();
+    if (flags && flags->getType()->isIntegerTy(32))
+        builder.CreateStore(builder.CreateOr(builder.CreateZExt(flags, whole), TTRACE_FLAGS_KNOWN),
+                            addressAt(builder, position, 0, whole));
+}
+
 static void hookCall(CallBase &call, const call_hooks &hooks)
 {
     Builder builder(&call);
@@ -60,6 +70,7 @@ static void hookCall(CallBase &call, const call_hooks &hooks)
             ArrayType::get(builder.getInt64Ty(), sizeof(ttrace_position) / sizeof(uint64_t));
         position = addVariable(builder, type);
         builder.CreateStore(Constant::getNullValue(type), position);
+        passFlags(builder, call, hooks, position);
     } else if (hooks.call == TTRACE_CALL_JUMP &&
                call.getIntrinsicID() == Intrinsic::not_intrinsic && call.arg_size() > 0 &&
                call.getArgOperand(0)->getType()->isPointerTy()) {

@@ -49,6 +49,21 @@ static tree jump_buffer(gcall *call)
     return is_libcs ? buffer : null_pointer_node;
 }
 
+/* The statement that gives the position the call's CLONE_ flags, or NULL_TREE. */
+static tree pass_flags(gcall *call, const call_hooks &hooks, tree position)
+{
+    unsigned number = hooks.flags_argument;
+    tree flags = number && number <= gimple_call_num_args(call) ? gimple_call_arg(call, number - 1)
+                                                                : NULL_TREE;
+
+    if (!flags || !INTEGRAL_TYPE_P(TREE_TYPE(flags)))
+        return NULL_TREE;
+    return assign(part_of(position, 0, uint64_type_node),
+                  build2(BIT_IOR_EXPR, uint64_type_node,
+                         fold_convert(uint64_type_node, fold_convert(uint32_type_node, flags)),
+                         build_int_cst(uint64_type_node, TTRACE_FLAGS_KNOWN)));
+}
+
 /* Its variables are declared in place, which makes them private in an OpenMP region. */
 static gbind *hooked(gcall *original, const call_hooks &hooks)
 {
@@ -66,6 +81,8 @@ static gbind *hooked(gcall *original, const call_hooks &hooks)
         DECL_SEEN_IN_BIND_EXPR_P(position) = true;
         argument = address_of(position);
         gimple_seq_add_stmt(&body, gimple_build_assign(position, build_constructor(type, nullptr)));
+        if (tree statement = pass_flags(original, hooks, position))
+            gimple_seq_add_stmt(&body, gimplified(location, [&] { return statement; }));
     }
 
     auto add_hook = [&](size_t offset) {

@@ -42,7 +42,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         {.name = "parse", .file = "src/../parse/lex.c", .trivial = true},
         {.name = "(anonymous namespace)::Map<int, A<é> >::operator< <int>", .symbol = "_Z1fv"},
         {.name = "std::sort", .file = "/usr/include/algorithm", .system = true},
-        {.name = text, .file = text, .file_from_filter = text},
+        {.name = text, .file = text, .folder = text},
     };
     for (size_t i = 0; i < sizeof functions / sizeof *functions; i++)
         check_verdict(filter, &functions[i]);

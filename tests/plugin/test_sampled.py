@@ -19,7 +19,8 @@ class Word(support.TestCase):
     @classmethod
     def setUpClass(cls):
         cls.probe = f"{cls.enterClassContext(tempfile.TemporaryDirectory())}/probe.o"
-        common = [support.SOURCE / f"common/{name}.c" for name in ("site_packing", "hash_index", "array", "memory_heap")]
+        common = [support.SOURCE / f"common/{name}.c"
+                  for name in ("abi/site_packing", "base/hash_index", "base/array", "base/memory_heap")]
         support.run("cc", "-r", "-fPIC", "-fexceptions", f"-I{support.SOURCE}", f"-I{support.PREFIX}/include",
                     PROGRAMS / "probe.c", *common, "-o", cls.probe)
 

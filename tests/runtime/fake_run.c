@@ -34,6 +34,7 @@ void fake_run_start(bool invariant_counter)
                                             "t30\0helper\0\0\0\0"
                                             "t40\0leaf\0\0\0\0",
                                             NULL,
+                                            NULL,
                                             NULL};
 
     clearenv();

@@ -199,7 +199,7 @@ static void a_newer_abi_is_refused_by_name(void **state)
 {
     struct ttrace_module newer = {0};
     struct ttrace_slot slot = {0};
-    struct ttrace_unit unit = {sizeof unit, 2, &newer, &slot, "t1\0f\0\0f.c\0\0", NULL, NULL};
+    struct ttrace_unit unit = {sizeof unit, 2, &newer, &slot, "t1\0f\0\0f.c\0\0", NULL, NULL, NULL};
     int own_stderr = dup(STDERR_FILENO), ends[2];
     char line[256] = "";
 

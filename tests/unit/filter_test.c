@@ -135,7 +135,7 @@ static void matches_files(void **state)
     TAKES_FILE("file:\"my src/\"", "my src/lex.c");
     TAKES_FILE("\"file:a, b/\"", "a, b/lex.c");
     LEAVES_FILE("file:*", NULL);
-    TAKES("file:src/parse/", .name = "f", .file = "lex.c", .file_from_filter = "src/parse/lex.c");
+    TAKES("file:src/parse/", .name = "f", .file = "lex.c", .folder = "src/parse");
 }
 
 static void wildcards_pass_over_what_the_user_did_not_write(void **state)
@@ -265,6 +265,61 @@ static void refuses_what_is_no_filter(void **state)
     assert_non_null(strstr(error.message, "at most 16 MB"));
 }
 
+static void lib_takes_what_is_not_the_users(void **state)
+{
+    (void)state;
+    TAKES("lib:malloc", .name = "malloc", .external = true, .system = true);
+    TAKES("lib:sqlite3_*", .name = "sqlite3_step", .external = true);
+    TAKES("LIB:std::*", .name = "std::sort<int*>", .system = true);
+    TAKES("\"lib:operator new*\"", .name = "operator new[]", .external = true, .system = true);
+    LEAVES("lib:malloc", .name = "malloc", .file = "own.c");
+    TAKES("lib::name", .name = "lib::name");
+    CHECK("category a lib:*\nexclude free", "- -", .name = "free", .external = true);
+    CHECK("category a lib:*\nexclude lib:f*", "- -", .name = "free", .external = true);
+}
+
+static void a_plain_name_takes_only_the_systems_declarations(void **state)
+{
+    (void)state;
+    TAKES("poll", .name = "poll", .external = true, .system = true);
+    LEAVES("po*", .name = "poll", .external = true, .system = true);
+    LEAVES("parse", .name = "parse", .external = true);
+    LEAVES("file:poll.h", .name = "poll", .file = "poll.h", .external = true, .system = true);
+}
+
+static void marks_the_literal_names_that_match(void **state)
+{
+    static const char text[] = "include f g h* file:x.c\nexclude f\nyields \"f\"";
+    struct filter_error error;
+    struct filter *filter = filter_parse("app.filter", text, strlen(text), &error);
+    const struct filter_function function = {.name = "f", .file = "x.c"};
+    bool defined[6] = {false}, called[6] = {false};
+
+    (void)state;
+    assert_int_equal(filter_pattern_count(filter), 6);
+    assert_null(filter_literal_name(filter, 2));
+    assert_null(filter_literal_name(filter, 3));
+    assert_string_equal(filter_literal_name(filter, 5), "f");
+    filter_mark_literals(filter, &function, false, defined);
+    assert_memory_equal(defined, ((bool[]){1, 0, 0, 0, 1, 0}), sizeof defined);
+    filter_mark_literals(filter, &function, true, called);
+    assert_memory_equal(called, ((bool[]){0, 0, 0, 0, 0, 1}), sizeof called);
+    assert_true(filter_yields(filter, &function));
+    assert_false(filter_yields(filter, &(struct filter_function){.name = "g"}));
+    filter_free(filter);
+}
+
+static void compares_a_typed_name(void **state)
+{
+    (void)state;
+    assert_int_equal(filter_compare_name("operator*", "operator*", NULL), FILTER_SAME);
+    assert_int_equal(filter_compare_name("_Z1fv", "f", "_Z1fv"), FILTER_SAME);
+    assert_int_equal(filter_compare_name("Map::get", "Map<int>::get", NULL), FILTER_ALIKE);
+    assert_int_equal(filter_compare_name("*::read", "File::read", NULL), FILTER_ALIKE);
+    assert_int_equal(filter_compare_name("f", "(anonymous namespace)::f", ""), FILTER_ALIKE);
+    assert_int_equal(filter_compare_name("read", "File::read", NULL), FILTER_UNLIKE);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -276,6 +331,10 @@ int main(void)
         cmocka_unit_test(matches_files),
         cmocka_unit_test(wildcards_pass_over_what_the_user_did_not_write),
         cmocka_unit_test(only_sweeping_includes_pass_over_trivial_functions),
+        cmocka_unit_test(lib_takes_what_is_not_the_users),
+        cmocka_unit_test(a_plain_name_takes_only_the_systems_declarations),
+        cmocka_unit_test(marks_the_literal_names_that_match),
+        cmocka_unit_test(compares_a_typed_name),
         cmocka_unit_test(reads_files_as_people_save_them),
         cmocka_unit_test(names_each_mistake),
         cmocka_unit_test(names_each_wrong_character),

@@ -49,7 +49,7 @@ static void abi_1_keeps_its_layout(void **state)
                   AT(adopt, 24), AT(before, 32), AT(after, 40), AT(coroutine_enter, 48),
                   AT(coroutine_leave, 56), AT(api, 64), AT(enroll, 72), AT(searched, 80));
     assert_layout(struct ttrace_slot, 8, AT(site, 0), AT(category, 4));
-    assert_layout(struct ttrace_unit, 48, AT(size, 0), AT(abi, 4), AT(module, 8), AT(slots, 16),
+    assert_layout(struct ttrace_unit, 56, AT(size, 0), AT(abi, 4), AT(module, 8), AT(slots, 16),
                   AT(sites, 24), AT(folder, 32), AT(rules, 40));
     assert_layout(struct ttrace_position, 16, AT(opaque, 0));
     assert_layout(struct ttrace_word, 16, AT(site, 0), AT(context, 4), AT(node, 8), AT(owner, 12));
