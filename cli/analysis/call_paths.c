@@ -29,7 +29,7 @@ static uint32_t find_path(struct call_paths *paths, const struct tree *tree, uin
     return at;
 }
 
-void call_paths_add(struct call_paths *paths, const struct tree *tree)
+uint32_t *call_paths_add_indexed(struct call_paths *paths, const struct tree *tree)
 {
     uint32_t *path_of = allocate(tree->profile->node_count, sizeof *path_of);
 
@@ -51,7 +51,12 @@ void call_paths_add(struct call_paths *paths, const struct tree *tree)
         path->calls = add_known(path->calls, node->figures.calls);
         path->estimated |= node->figures.estimated;
     }
-    free(path_of);
+    return path_of;
+}
+
+void call_paths_add(struct call_paths *paths, const struct tree *tree)
+{
+    free(call_paths_add_indexed(paths, tree));
 }
 
 void call_paths_free(struct call_paths *paths)

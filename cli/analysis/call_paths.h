@@ -31,6 +31,10 @@ struct call_paths {
 };
 
 void call_paths_add(struct call_paths *paths, const struct tree *tree);
+
+/* Also returns each node's path, or CALL_PATH_NO_PARENT if it is outside. The caller frees them. */
+uint32_t *call_paths_add_indexed(struct call_paths *paths, const struct tree *tree);
+
 void call_paths_free(struct call_paths *paths);
 
 #endif

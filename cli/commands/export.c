@@ -16,7 +16,7 @@ struct export_job {
     struct narrowing narrowing;
     struct breakdown functions;
     struct call_paths paths;
-    struct parts parts; /* for HTML alone */
+    struct page_figures page; /* for HTML, in place of `paths` */
 };
 
 static void set_format(void *field, const char *value)
@@ -38,15 +38,16 @@ static void add_tree(void *context, const struct tree *tree)
     struct export_job *job = context;
 
     breakdown_add(&job->functions, tree);
-    call_paths_add(&job->paths, tree);
     if (job->format == EXPORT_HTML)
-        parts_add(&job->parts, tree);
+        page_figures_add(&job->page, tree);
+    else
+        call_paths_add(&job->paths, tree);
 }
 
-static void write_output(const struct export_job *job, FILE *stream)
+static void write_output(struct export_job *job, FILE *stream)
 {
     if (job->format == EXPORT_HTML)
-        html_write(stream, &job->paths, &job->functions, &job->parts, &job->narrowing);
+        html_write(stream, &job->page, &job->functions, &job->narrowing);
     else if (job->format == EXPORT_PPROF)
         pprof_write(stream, &job->paths, &job->functions.summary);
     else
@@ -55,7 +56,7 @@ static void write_output(const struct export_job *job, FILE *stream)
 
 static int run_export(int argc, char **argv)
 {
-    struct export_job job = {.format = EXPORT_FORMATS, .functions.view.by = VIEW_FUNCTION};
+    struct export_job job = {.format = EXPORT_FORMATS, .page = page_figures_empty()};
     const struct option_group groups[] = {
         {export_options, &job, NULL}, narrowing_options(&job.narrowing), {0}};
     struct operands traces = options_parse(&export_command, groups, argc, argv);
@@ -77,7 +78,7 @@ static int run_export(int argc, char **argv)
     warnings_print(&job.functions.summary);
 
     breakdown_free(&job.functions);
-    parts_free(&job.parts);
+    page_figures_free(&job.page);
     call_paths_free(&job.paths);
     narrowing_free(&job.narrowing);
     return STATUS_OK;

@@ -48,5 +48,5 @@ void folded_write(FILE *stream, const struct call_paths *paths)
         if (list.stacks[i].self_ns)
             write_line(stream, list.stacks, i);
     }
-    free(list.stacks);
+    stacks_free(&list);
 }

@@ -29,7 +29,6 @@ static void put_summary(struct json *json, const struct summary *summary, enum v
 
     record_text(&record, "version", TTRACE_VERSION);
     record_text(&record, "by", view_by_name(by));
-    record_count(&record, "traced_ns", summary->traced_ns);
     record_count(&record, "left_out_ns", summary->left_out_ns);
     record_count(&record, "thread_ns", summary->thread_ns);
     record_count(&record, "thread_count", summary->thread_count);
@@ -65,17 +64,17 @@ static void put_narrowing(struct json *json, const struct narrowing *narrowing)
     json_close_array(json);
 }
 
-/* The long lists have arrays for items, and indices for names: reading the file is most of what
- * opening a large report costs. */
-struct lists {
-    struct json *json;
-    struct key_set names;
-};
-
-static void record_name(struct lists *lists, struct record *record, const char *key,
-                        const char *name)
+/* The times that the traces tell apart, and the one that the page opens on. */
+static void put_times(struct json *json, const struct figures *whole)
 {
-    record_count(record, key, key_set_add(&lists->names, &(struct key){.names = {name}}));
+    static const char *const names[TIME_KINDS] = {"wall", "cpu", "wait"};
+    bool has_cpu = whole->cpu_ns != PROFILE_UNKNOWN && whole->self_ns;
+    bool waits_much = has_cpu && whole->self_ns - whole->cpu_ns > whole->self_ns / 4;
+    struct record record = {0};
+
+    record_text(&record, "time", names[waits_much ? TIME_CPU : TIME_WALL]);
+    json_fields(json, &record);
+    json_texts(json, "times", names, has_cpu ? TIME_KINDS : 1);
 }
 
 static void put_names(struct json *json, const char *key, const struct key_set *names)
@@ -89,105 +88,98 @@ static void put_names(struct json *json, const char *key, const struct key_set *
     json_close_array(json);
 }
 
-static void put_slices(struct lists *lists, const char *key, const struct slices *slices)
+/* The long lists have arrays for items, and indices for names: reading the file is most of what
+ * opening a large report costs. */
+static void record_name(struct record *record, struct page_figures *figures, const char *name)
 {
-    json_open_array(lists->json, key);
-    for (size_t i = 0; i < key_set_count(&slices->keys); i++) {
-        const struct slice *slice = &slices->slices[i];
+    record_count(record, "name", page_figures_name(figures, name));
+}
+
+static void put_rows(struct json *json, const char *key, struct page_figures *figures,
+                     const struct view *view)
+{
+    json_open_array(json, key);
+    for (uint32_t i = 0; i < key_set_count(&view->rows.keys); i++) {
+        const struct row *row = rows_at(&view->rows, i);
         struct record record = {0};
 
-        record_name(lists, &record, "part", slice->part);
-        record_name(lists, &record, "name", slice->name);
-        record_name(lists, &record, "place", slice->place);
-        record_count(&record, "id", slice->id);
-        record_count(&record, "self_ns", slice->self_ns);
-        record_flag(&record, "estimated", slice->estimated);
-        json_values(lists->json, &record);
+        if (view->by == VIEW_DETAIL) {
+            record_name(&record, figures, row->scope);
+            record_name(&record, figures, row->detail);
+        } else if (view->by == VIEW_FUNCTION) {
+            record_name(&record, figures, row->name);
+            record_name(&record, figures, row->file);
+            record_count(&record, "line", row->line);
+            record_flag(&record, "has_total", row->total_ns != PROFILE_UNKNOWN);
+        } else {
+            record_name(&record, figures, row->name);
+            record_name(&record, figures, row->host);
+        }
+        json_values(json, &record);
     }
-    json_close_array(lists->json);
+    json_close_array(json);
 }
 
-static struct record site_record(struct lists *lists, const char *name, const char *category,
-                                 const char *file, uint32_t line)
+static uint64_t stack_or_null(uint32_t stack)
 {
-    struct record record = {0};
-
-    record_name(lists, &record, "name", name);
-    record_name(lists, &record, "category", category ? category : NAME_NONE);
-    record_name(lists, &record, "file", file == NAME_NONE ? NULL : file);
-    record_count(&record, "line", line);
-    return record;
+    return stack == STACK_NO_PARENT ? PROFILE_UNKNOWN : stack;
 }
 
-static void put_rows(struct lists *lists, const struct view *functions)
+static void put_stacks(struct json *json, struct page_figures *figures)
 {
-    struct row_list list = view_rows(functions);
+    struct stack_list list = stacks_of(&figures->paths, 0);
 
-    json_open_array(lists->json, "rows");
-    for (size_t i = 0; i < list.count; i++) {
-        const struct row *row = &list.rows[i];
-        struct record record = site_record(lists, row->name, row->category, row->file, row->line);
+    json_open_array(json, "stacks");
+    for (const struct stack *stack = list.stacks; stack < list.stacks + list.count; stack++) {
+        struct record record = {0};
 
-        record_count(&record, "calls", row->calls);
-        record_count(&record, "self_ns", row->self_ns);
-        record_flag(&record, "estimated", row->estimated);
-        record_count(&record, "total_ns", row->total_ns);
-        json_values(lists->json, &record);
-    }
-    json_close_array(lists->json);
-    free(list.rows);
-}
-
-static void put_stacks(struct lists *lists, const struct call_paths *paths)
-{
-    struct stack_list list = stacks_of(paths, 0);
-
-    json_open_array(lists->json, "stacks");
-    for (size_t i = 0; i < list.count; i++) {
-        const struct stack *stack = &list.stacks[i];
-        struct record record =
-            site_record(lists, stack->name, stack->category, stack->file, stack->line);
-
-        record_count(&record, "calls", stack->calls);
-        record_count(&record, "self_ns", stack->self_ns);
-        record_flag(&record, "estimated", stack->estimated);
+        record_name(&record, figures, stack->name);
+        record_name(&record, figures, stack->file == NAME_NONE ? NULL : stack->file);
+        record_count(&record, "line", stack->line);
+        record_name(&record, figures, stack->category);
         record_flag(&record, "sampled", stack->kind != STACK_TIMED);
-        record_count(&record, "parent",
-                     stack->parent == STACK_NO_PARENT ? PROFILE_UNKNOWN : stack->parent);
-        json_values(lists->json, &record);
+        record_count(&record, "parent", stack_or_null(stack->parent));
+        json_values(json, &record);
     }
-    json_close_array(lists->json);
-    free(list.stacks);
+    json_close_array(json);
+
+    json_open_array(json, "call_paths");
+    for (size_t i = 0; i < figures->paths.count; i++) {
+        struct record record = {0};
+
+        record_count(&record, "stack", stack_or_null(list.of_paths[i]));
+        json_values(json, &record);
+    }
+    json_close_array(json);
+    stacks_free(&list);
 }
 
-static void put_lists(struct json *json, const struct call_paths *paths,
-                      const struct view *functions, const struct parts *parts)
+static void put_figures(struct json *json, struct page_figures *figures)
 {
-    static const char *const keys[SLICINGS] = {
-        [SLICE_WHOLE] = "parts",    [SLICE_FUNCTION] = "members",  [SLICE_PAYER] = "payers",
-        [SLICE_THREAD] = "threads", [SLICE_PROCESS] = "processes",
-    };
-    struct lists lists = {.json = json};
-
-    for (enum slicing slicing = 0; slicing < SLICINGS; slicing++)
-        put_slices(&lists, keys[slicing], parts_slices(parts, slicing));
-    put_rows(&lists, functions);
-    put_stacks(&lists, paths);
-    put_names(json, "names", &lists.names);
-    key_set_free(&lists.names);
+    tallies_write(json, "paths", &figures->tables[PAGE_PATHS], 6);
+    tallies_write(json, "threads", &figures->tables[PAGE_THREADS], 4);
+    tallies_write(json, "waits", &figures->tables[PAGE_WAITS], 5);
+    tallies_write(json, "details", &figures->tables[PAGE_DETAILS], 3);
+    put_rows(json, "functions", figures, &figures->functions);
+    put_rows(json, "thread_names", figures, &figures->threads);
+    put_rows(json, "process_names", figures, &figures->processes);
+    put_rows(json, "detail_names", figures, &figures->details);
+    put_stacks(json, figures);
+    put_names(json, "names", &figures->names);
+    put_names(json, "programs", &figures->programs);
 }
 
-void html_write(FILE *stream, const struct call_paths *paths, const struct breakdown *functions,
-                const struct parts *parts, const struct narrowing *narrowing)
+void html_write(FILE *stream, struct page_figures *figures, const struct breakdown *breakdown,
+                const struct narrowing *narrowing)
 {
     fputs((const char *)html_page_start, stream);
 
     struct json *json = json_begin_compact(write_script_text, stream);
-    put_summary(json, &functions->summary, parts_kind(parts));
-    put_notes(json, functions);
+    put_summary(json, &breakdown->summary, page_figures_parts(figures));
+    put_times(json, &figures->whole);
+    put_notes(json, breakdown);
     put_narrowing(json, narrowing);
-    put_names(json, "programs", &parts->programs);
-    put_lists(json, paths, &functions->view, parts);
+    put_figures(json, figures);
     json_end(json);
     fputs((const char *)html_page_end, stream);
 }

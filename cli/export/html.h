@@ -2,15 +2,14 @@
 #ifndef TTRACE_HTML_H
 #define TTRACE_HTML_H
 
-#include "cli/analysis/call_paths.h"
 #include "cli/analysis/narrowing.h"
-#include "cli/export/parts.h"
+#include "cli/export/page_figures.h"
 #include "cli/output/breakdown.h"
 
 #include <stdio.h>
 
-/* `functions` is by VIEW_FUNCTION. */
-void html_write(FILE *stream, const struct call_paths *paths, const struct breakdown *functions,
-                const struct parts *parts, const struct narrowing *narrowing);
+/* `breakdown` is of the same traces, by VIEW_DEFAULT. The notes come from it. */
+void html_write(FILE *stream, struct page_figures *figures, const struct breakdown *breakdown,
+                const struct narrowing *narrowing);
 
 #endif

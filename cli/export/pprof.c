@@ -119,7 +119,7 @@ static void write_samples(struct writer *writer, const struct call_paths *paths)
             write_sample(writer, list.stacks, location_of, i);
     }
     free(location_of);
-    free(list.stacks);
+    stacks_free(&list);
 }
 
 /* The mapping says that everything has its name, so that pprof looks for no binary. */

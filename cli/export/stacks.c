@@ -88,12 +88,13 @@ struct stack_list stacks_of(const struct call_paths *paths, unsigned flags)
         .list.stacks = allocate(FRAMES_OF_A_PATH * paths->count, sizeof(struct stack)),
         .flags = flags,
     };
-    uint32_t *stack_of = allocate(paths->count, sizeof *stack_of);
+    uint32_t *stack_of = builder.list.of_paths = allocate(paths->count, sizeof *stack_of);
 
     for (size_t i = 0; i < paths->count; i++) {
         const struct call_path *path = &paths->paths[i];
         bool outermost = path->parent == CALL_PATH_NO_PARENT;
 
+        stack_of[i] = STACK_NO_PARENT;
         if (path->total_ns)
             stack_of[i] =
                 add_path(&builder, outermost ? STACK_NO_PARENT : stack_of[path->parent], path);
@@ -102,7 +103,12 @@ struct stack_list stacks_of(const struct call_paths *paths, unsigned flags)
         message_warn(
             "some stacks keep only their outermost %d callers; --to html shows every frame",
             KEPT_CALLERS);
-    free(stack_of);
     key_set_free(&builder.keys);
     return builder.list;
+}
+
+void stacks_free(struct stack_list *list)
+{
+    free(list->stacks);
+    free(list->of_paths);
 }

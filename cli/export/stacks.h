@@ -31,11 +31,13 @@ enum stacks_flag {
 };
 
 struct stack_list {
-    struct stack *stacks; /* the caller's to free */
+    struct stack *stacks;
     size_t count;
+    uint32_t *of_paths; /* each call path's stack, or STACK_NO_PARENT if it is left out */
 };
 
 /* Leaves out paths with no time in or below them. The self times add up to the traced time. */
 struct stack_list stacks_of(const struct call_paths *paths, unsigned flags);
+void stacks_free(struct stack_list *list);
 
 #endif

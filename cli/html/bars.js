@@ -1,51 +1,49 @@
 // The stacked bars: one for the whole, and one for each thread or process.
 "use strict";
 
-const LANES_AT_FIRST = 8;
 const THINNEST_SEGMENT_PERCENT = 0.2;
 
-/**
- * @param {Slice} slice
- * @param {number} whole_ns
- */
-function partSegment(slice, whole_ns) {
-    const name = slice.part;
-    const figures = `${formatShare(slice.self_ns, whole_ns)} · ${formatSelf(slice)}`;
-    const segment = button(`segment ${colourOf(slice.part)}`, () => choice.toggle(slice.part),
-                           element("span", "clip", name));
+/** A margin above this part of a time makes it doubtful. */
+const DOUBTFUL_MARGIN = 0.1;
+
+/** @param {Entry} entry */
+function partSegment(entry) {
+    const {name} = entry;
+    const figures = `${formatShare(entry)} · ${formatSure(entry)}`;
+    const segment = button(`segment ${colourOf(name)}`, () => togglePart(name), nameElement(name));
     segment.dataset.part = name;
     segment.setAttribute("aria-label", `${name}, ${figures}`);
+    segment.children[0].removeAttribute("title");
     markSegment(segment);
     return titled(`${name}\n${figures}`, segment);
 }
 
 /**
- * Stands for the slices that are too thin to see.
- * @param {number} count
- * @param {number} ns
+ * Stands for the parts that are too thin to see.
+ * @param {Entry[]} entries
  */
-function restSegment(count, ns) {
-    const text = `${formatCount(count)} more`;
+function restSegment(entries) {
+    const text = `${formatCount(entries.length)} more`;
     const segment = element("div", "segment colour-neutral", element("span", "clip", text));
     markSegment(segment);
-    return titled(`${text}\n${formatTime(ns)}`, segment);
+    return titled(`${text}\n${formatTime(totalOf(entries))}`, segment);
 }
 
 /** @param {HTMLElement} segment */
 function markSegment(segment) {
     const {part} = segment.dataset;
-    segment.classList.toggle("faded", choice.excludes(part));
+    segment.classList.toggle("faded", isPassedOver(part));
     if (part !== undefined)
-        segment.setAttribute("aria-pressed", String(part === choice.part));
+        setPressed(segment, part === chosenPart());
 }
 
 /**
  * The segments of a bar whose full width stands for `width_ns`, in the order of the parts.
- * @param {Slice[]} slices
+ * @param {Entry[]} entries
  * @param {number} width_ns
- * @param {(slice: Slice) => HTMLElement} render
+ * @param {(entry: Entry) => HTMLElement} render
  */
-function stack(slices, width_ns, render) {
+function stack(entries, width_ns, render) {
     /**
      * @param {HTMLElement} segment
      * @param {number} ns
@@ -55,81 +53,81 @@ function stack(slices, width_ns, render) {
         return segment;
     }
 
-    const isWide = (/** @type {Slice} */ slice) =>
-        percentOf(slice.self_ns, width_ns) >= THINNEST_SEGMENT_PERCENT;
-    const segments = slices.filter(isWide)
+    const isWide = (/** @type {Entry} */ entry) =>
+        percentOf(entry.self_ns, width_ns) >= THINNEST_SEGMENT_PERCENT;
+    const segments = entries.filter(isWide)
                          .sort((a, b) => rankOf(a.part) - rankOf(b.part))
-                         .map((slice) => sized(render(slice), slice.self_ns));
-    const thin = slices.filter((slice) => !isWide(slice));
-    const thin_ns = thin.reduce((sum, slice) => sum + slice.self_ns, 0);
+                         .map((entry) => sized(render(entry), entry.self_ns));
+    const thin = entries.filter((entry) => !isWide(entry));
     if (thin.length > 0)
-        segments.push(sized(restSegment(thin.length, thin_ns), thin_ns));
+        segments.push(sized(restSegment(thin), totalOf(thin)));
     return segments;
 }
 
-function showWhole() {
-    byId("whole").append(...stack(report.parts, report.traced_ns, (slice) => {
-        const segment = partSegment(slice, report.traced_ns);
-        const share = (slice.estimated ? "~" : "") + formatShare(slice.self_ns);
-        segment.append(element("span", "clip", share));
-        return segment;
-    }));
-}
-
-/** @typedef {{name: string, place: string, self_ns: number, slices: Slice[]}} Lane */
-
-/** @param {Slice[]} slices */
-function lanesOf(slices) {
-    /** @type {Map<number, Lane>} */
-    const lanes = new Map();
-    for (const slice of slices) {
-        const lane = lanes.get(slice.id) ?? {...slice, self_ns: 0, slices: []};
-        lane.self_ns += slice.self_ns;
-        lane.slices.push(slice);
-        lanes.set(slice.id, lane);
-    }
-    return longestFirst([...lanes.values()]);
-}
-
 /**
- * @param {Lane} lane
+ * A bar inside a line of a list. The whole bar and the list of parts offer the same choices, so it
+ * has no tab stops.
+ * @param {Entry[]} entries
  * @param {number} width_ns
  */
-function laneRow(lane, width_ns) {
-    const segments = stack(lane.slices, width_ns, (slice) => {
-        const segment = partSegment(slice, lane.self_ns);
-        // The whole bar and the list offer the same choices, without a tab stop for every thread.
-        segment.tabIndex = -1;
-        return segment;
-    });
-    const title = lane.place ? `${lane.name} on ${lane.place}` : lane.name;
-    return element("div", "lane", titled(title, element("span", "clip", lane.name)),
-                   element("div", "bar", ...segments),
-                   element("span", "number", formatTime(lane.self_ns)));
+function smallBar(entries, width_ns) {
+    const render = (/** @type {Entry} */ entry) => Object.assign(partSegment(entry), {tabIndex: -1});
+    return element("div", "bar", ...stack(entries, width_ns, render));
 }
 
-/** @param {"thread" | "process"} kind */
-function showLanes(kind) {
-    const lanes = lanesOf(kind === "thread" ? report.threads : report.processes);
-    showPaged(byId("lanes"), lanes, LANES_AT_FIRST, (lane) => laneRow(lane, lanes[0].self_ns));
-    byId("by-thread").setAttribute("aria-pressed", String(kind === "thread"));
-    byId("by-process").setAttribute("aria-pressed", String(kind === "process"));
+function showWhole() {
+    const parts = currentParts();
+    byId("whole").replaceChildren(...stack(parts, totalOf(parts), (entry) => {
+        const segment = partSegment(entry);
+        segment.append(element("span", "clip", (entry.estimated ? "~" : "") + formatShare(entry)));
+        return segment;
+    }));
+    byId("whole").hidden = parts.length === 0;
+    fitNames(byId("whole"));
+}
+
+/** With a part chosen, the lanes give its time, and those that have most of it come first. */
+function showLanes() {
+    const selected = selection();
+    const lanes = lanesOf(selected).map(
+        (lane) => ({lane, own: sumOf(inChosenPart(lane.tallies), selected)}));
+    const longest_ns = lanes[0]?.lane.self_ns;
+    lanes.sort((a, b) => b.own.self_ns - a.own.self_ns);
+    showPaged(byId("lanes"), lanes, LANES_AT_FIRST, ({lane, own}) => laneRow(
+        lane.task, smallBar(partsOf(lane.tallies, selected), longest_ns), formatTime(own.self_ns),
+        chosenPart() ? element("span", "muted", ` of ${formatTime(lane.self_ns)}`) : ""));
+    byId("lanes").classList.toggle("of-part", chosenPart() !== undefined);
+}
+
+function showHint() {
+    const span = chosenSpan();
+    const parts = currentParts();
+    const what = `${formatTime(totalOf(parts))} of ${TIME_NAMES[chosenTime()]}`;
+    byId("breakdown-hint").textContent =
+        `${what}${span ? ` from ${formatSpan(span)}` : ""}, by ${report.by}. ` +
+        (parts.length > 0 ? "Choose one to see who pays for it." : "");
+}
+
+/** The notes at the top say how sure the whole run is. This says it of a window. */
+function showDoubt() {
+    const [longest] = currentParts();
+    const isDoubtful =
+        chosenSpan() && longest && marginOf(longest) > DOUBTFUL_MARGIN * longest.self_ns;
+    byId("doubt").hidden = !isDoubtful;
+    if (isDoubtful) {
+        byId("doubt").textContent = `This window holds few samples: ${longest.name} has ` +
+            `${formatSure(longest)}. A wider window gives surer figures.`;
+    }
 }
 
 function setUpBars() {
-    const estimates = report.parts.some((part) => part.estimated);
-    byId("breakdown-hint").textContent =
-        `Self time by ${report.by}. Choose one to see who pays for it.` +
-        (estimates ? " ~ marks an estimate from samples." : "");
-    showWhole();
-
-    const several = report.process_count > 1;
-    byId("lane-kinds").hidden = !several;
-    byId("by-thread").addEventListener("click", () => showLanes("thread"));
-    byId("by-process").addEventListener("click", () => showLanes("process"));
-    showLanes(several ? "process" : "thread");
-
-    choice.follow(() => {
+    view.follow(FIGURE_KEYS, () => {
+        showHint();
+        showDoubt();
+        showWhole();
+    });
+    view.follow([...FIGURE_KEYS, "part", "bars"], showLanes);
+    view.follow(["part"], () => {
         for (const segment of document.querySelectorAll(".segment"))
             markSegment(/** @type {HTMLElement} */ (segment));
     });

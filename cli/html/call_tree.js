@@ -4,10 +4,13 @@
 /**
  * @typedef {object} Frame
  * @property {Stack} site
+ * @property {number} index In the tree's frames.
+ * @property {Func | undefined} func
  * @property {string | undefined} part
  * @property {Frame | undefined} parent
- * @property {Frame[]} children Longest first.
+ * @property {Frame[]} children Those that have time, longest first.
  * @property {number} depth
+ * @property {Sum} own Its self time and its calls.
  * @property {number} start_ns Its left edge.
  * @property {number} total_ns
  * @property {boolean} matches The search.
@@ -15,15 +18,15 @@
  */
 
 class CallTree {
+    /** The tree of the time and the window that are chosen. */
     constructor() {
         /** @type {Frame[]} Parents come first. */
         this.frames = [];
-        this.root = this.add(undefined, {
-            name: "all", category: NONE, file: "", line: 0, calls: null, self_ns: 0,
-            estimated: false, sampled: false, parent: null,
-        });
+        this.root = this.add(
+            undefined, {name: "all", category: NONE, file: "", line: 0, sampled: false, parent: null});
         for (const stack of report.stacks)
             this.add(stack.parent === null ? this.root : this.frames[stack.parent + 1], stack);
+        this.measure();
         this.arrange();
     }
 
@@ -32,24 +35,36 @@ class CallTree {
      * @param {Stack} site
      */
     add(parent, site) {
+        const func = parent && functionOf(site);
         /** @type {Frame} */
         const frame = {
-            site, parent, children: [], start_ns: 0, total_ns: site.self_ns,
-            part: parent && partOf(site), depth: parent ? parent.depth + 1 : 0,
+            site, index: this.frames.length, func, parent, children: [],
+            part: parent && (report.by === "category" ? site.category : func?.part),
+            depth: parent ? parent.depth + 1 : 0, own: emptySum(), start_ns: 0, total_ns: 0,
             matches: false, holdsMatch: false,
         };
-        parent?.children.push(frame);
         this.frames.push(frame);
         return frame;
     }
 
-    arrange() {
-        for (const frame of [...this.frames].reverse()) {
-            if (frame.parent)
-                frame.parent.total_ns += frame.total_ns;
+    measure() {
+        const selected = selection();
+        for (const tally of report.paths) {
+            if (tally.stack !== null)
+                addTally(this.frames[tally.stack + 1].own, tally, selected);
         }
+        for (const frame of [...this.frames].reverse()) {
+            frame.total_ns += frame.own.self_ns;
+            if (frame.parent && frame.total_ns > 0) {
+                frame.parent.total_ns += frame.total_ns;
+                frame.parent.children.push(frame);
+            }
+        }
+    }
+
+    arrange() {
         for (const frame of this.frames) {
-            frame.children.sort((a, b) => b.total_ns - a.total_ns);
+            frame.children.sort((a, b) => b.total_ns - a.total_ns || a.index - b.index);
             let start_ns = frame.start_ns;
             for (const child of frame.children) {
                 child.start_ns = start_ns;
@@ -58,31 +73,65 @@ class CallTree {
         }
     }
 
+    /** Each function's frames, but for those that start inside an earlier one: that is recursion. */
+    outermostFrames() {
+        /** @type {Map<Func | undefined, Frame[]>} */
+        const found = new Map();
+        const pending = [this.root];
+        for (let frame; (frame = pending.pop());) {
+            const earlier = found.get(frame.func);
+            const last = earlier?.[earlier.length - 1];
+            if (!last)
+                found.set(frame.func, [frame]);
+            else if (frame.start_ns >= last.start_ns + last.total_ns)
+                earlier.push(frame);
+            for (let i = frame.children.length; i-- > 0;)
+                pending.push(frame.children[i]);
+        }
+        return found;
+    }
+
     /**
-     * Marks the frames whose names hold the text, in any letter case. Returns them, longest first,
-     * and the time in or below them, counted once.
+     * Marks the frames whose names hold the text. Returns them, longest first, and the time in or
+     * below them, counted once.
      * @param {string} text
      */
     search(text) {
-        const wanted = text.toLowerCase();
+        const drawable = this.frames.filter((frame) => frame.parent && frame.total_ns > 0);
+        const matches = text.trim() ? itemsHolding(drawable, text, ({site}) => [site.name]) : [];
+        const matching = new Set(matches);
         const inside = new Set();
         let covered_ns = 0;
         for (const frame of this.frames) {
-            frame.matches = frame.holdsMatch = wanted !== "" && frame !== this.root &&
-                frame.site.name.toLowerCase().includes(wanted);
+            frame.matches = frame.holdsMatch = matching.has(frame);
             if (frame.matches || inside.has(frame.parent)) {
                 inside.add(frame);
-                covered_ns += frame.site.self_ns;
+                covered_ns += frame.own.self_ns;
             }
         }
-        for (const frame of [...this.frames].reverse()) {
+        for (const frame of drawable.reverse()) {
             if (frame.holdsMatch && frame.parent)
                 frame.parent.holdsMatch = true;
         }
-        const matches = this.frames.filter((frame) => frame.matches);
         return {matches: matches.sort((a, b) => b.total_ns - a.total_ns), covered_ns};
     }
 }
+
+const currentTree = perSelection(() => new CallTree());
+const outermostFrames = perSelection(() => currentTree().outermostFrames());
+
+/**
+ * The time in or below a function. NaN for a sampled one, whose callees are not known.
+ * @param {Func} func
+ */
+function totalTimeOf(func) {
+    const frames = outermostFrames().get(func) ?? [];
+    return func.hasTotal ? frames.reduce((sum, frame) => sum + frame.total_ns, 0) : NaN;
+}
+
+/** A timed scope's wall time over the whole run is exact, whatever was sampled inside it. */
+const areTotalsEstimated = perSelection(() => currentParts().some(({estimated}) => estimated) &&
+                                            (chosenTime() !== "wall" || chosenSpan() !== undefined));
 
 /**
  * @typedef {object} Box A frame as drawn, or a crowd of siblings that are too thin to tell apart.

@@ -63,6 +63,50 @@ function meter(percent, part) {
 }
 
 /**
+ * A name after its part's colour.
+ * @param {Label} label
+ */
+function swatchedName({name, part}) {
+    return element("span", "swatched", swatch(part), nameElement(name));
+}
+
+/**
+ * @param {Element} target
+ * @param {boolean} pressed
+ */
+function setPressed(target, pressed) {
+    target.setAttribute("aria-pressed", String(pressed));
+}
+
+/**
+ * Buttons of which one is pressed, for a key of the view.
+ * @param {string} id
+ * @param {ViewKey} key
+ * @param {[value: string, title: string][]} options
+ * @param {() => string} chosen
+ */
+function setUpSwitch(id, key, options, chosen) {
+    const buttons = options.map(
+        ([value, title]) => button("control", () => view.change({[key]: value}), title));
+    byId(id).append(...buttons);
+    byId(id).hidden = options.length < 2;
+    view.follow([key], () => {
+        buttons.forEach((each, index) => setPressed(each, options[index][0] === chosen()));
+    });
+}
+
+/**
+ * Ties a box to a key of the view.
+ * @param {string} id
+ * @param {ViewKey} key
+ */
+function setUpTextBox(id, key) {
+    const input = inputById(id);
+    input.addEventListener("input", () => view.change({[key]: input.value}, key));
+    view.follow([key], () => input.value = view.now[key]);
+}
+
+/**
  * Shows the first `count` items, and a button that shows more. A list may have many thousands of
  * items, which would take seconds to lay out.
  * @template Item
@@ -88,6 +132,7 @@ function showPaged(list, items, count, render, footer = list) {
             (nextStep() < rest ? ` of ${formatCount(rest)}` : "");
         more.hidden = rest === 0;
         footer.append(more);
+        fitNames(list);
         if (focused)
             more.focus({preventScroll: true});
     }

@@ -5,43 +5,57 @@
 const ROW_PX = 22;
 const SPARE_ROWS = 4;
 const THINNEST_FRAME_PX = 4;
-const THINNEST_LABEL_PX = 40;
+const THINNEST_LABEL_PX = 48;
+const LABEL_MARGIN_PX = 8;
 
 /** @param {Frame[]} frames */
 function nameOf(frames) {
     return frames.length === 1 ? frames[0].site.name : `${formatCount(frames.length)} thin frames`;
 }
 
-/** @param {Frame} frame */
-function frameFacts(frame) {
-    const {site} = frame;
+/**
+ * @param {Frame} frame
+ * @param {number} whole_ns
+ */
+function frameFacts({site, own, total_ns, parent}, whole_ns) {
+    const hasSelf = parent && !site.sampled;
+    const isEstimate = site.sampled || areTotalsEstimated();
     return [
-        `${formatTime(frame.total_ns, site.sampled)} (${formatShare(frame.total_ns)})`,
-        site.calls !== null && `self ${formatSelf(site)}`,
-        site.calls !== null && formatCounted(site.calls, "call"),
+        `${formatTime(total_ns, isEstimate)} (${formatFraction(total_ns, whole_ns)})`,
+        hasSelf && `self ${formatSure(own)}`,
+        own.calls > 0 && formatCounted(own.calls, "call"),
         site.sampled && "estimated from samples",
         site.category !== NONE && `in ${site.category}`,
         formatPlace(site),
     ].filter(Boolean).join(" · ");
 }
 
+/** @param {Frame} frame */
+function zoomTo(frame) {
+    view.change({zoom: frame.parent ? String(frame.index) : ""});
+}
+
 class FlameGraph {
     constructor() {
-        this.tree = new CallTree();
-        this.view = byId("flame");
+        this.tree = currentTree();
+        this.port = byId("flame");
         this.zoomed = this.tree.root;
         /** Where the keyboard is. */
         this.current = this.tree.root;
         /** @type {Box[][]} */
         this.rows = [];
         this.width_px = 0;
-        this.searching = false;
+        this.font = fontOf(byId("frames"));
         /** @type {WeakMap<EventTarget, Box>} */
         this.boxes = new WeakMap();
     }
 
-    /** @param {Frame} frame */
-    zoom(frame) {
+    /** Draws the view's figures and zoom. A frame with no time in the window gives way to a caller. */
+    update() {
+        this.tree = currentTree();
+        let frame = this.tree.frames[Number(view.now.zoom)] ?? this.tree.root;
+        while (frame.total_ns === 0 && frame.parent)
+            frame = frame.parent;
         this.zoomed = frame;
         inputById("flame-reset").disabled = frame === this.tree.root;
         this.arrange();
@@ -49,7 +63,7 @@ class FlameGraph {
     }
 
     arrange() {
-        this.width_px = this.view.clientWidth;
+        this.width_px = this.port.clientWidth;
         this.rows = layOut(this.zoomed, this.zoomed.total_ns * THINNEST_FRAME_PX / this.width_px);
         byId("frames").style.height = `${this.rows.length * ROW_PX}px`;
     }
@@ -58,8 +72,8 @@ class FlameGraph {
     moveTo(frame) {
         this.current = frame;
         const top = (frame.depth - 1) * ROW_PX;
-        const bottom = (frame.depth + SPARE_ROWS) * ROW_PX - this.view.clientHeight;
-        this.view.scrollTop = Math.min(top, Math.max(this.view.scrollTop, bottom));
+        const bottom = (frame.depth + SPARE_ROWS) * ROW_PX - this.port.clientHeight;
+        this.port.scrollTop = Math.min(top, Math.max(this.port.scrollTop, bottom));
         this.draw();
         this.describe([frame]);
     }
@@ -74,12 +88,19 @@ class FlameGraph {
         if (this.rows[frame.depth]?.some((box) => !box.crowd && box.frames[0] === frame))
             this.moveTo(frame);
         else
-            this.zoom(frame);
+            zoomTo(frame);
+        this.reveal();
+    }
+
+    /** Scrolls the page to the current frame, and to the line that describes it if both fit. */
+    reveal() {
+        byId("flame-status").scrollIntoView({block: "nearest"});
+        this.port.querySelector(".current")?.scrollIntoView({block: "nearest"});
     }
 
     draw() {
-        const first = Math.floor(this.view.scrollTop / ROW_PX);
-        const last = first + Math.ceil(this.view.clientHeight / ROW_PX);
+        const first = Math.floor(this.port.scrollTop / ROW_PX);
+        const last = first + Math.ceil(this.port.clientHeight / ROW_PX);
         const boxes = this.rows.slice(Math.max(0, first - SPARE_ROWS), last + SPARE_ROWS).flat();
         const drawn = document.createDocumentFragment();
         boxes.forEach((box) => drawn.append(this.render(box)));
@@ -93,8 +114,12 @@ class FlameGraph {
         const left = percentOf(box.start_ns - this.zoomed.start_ns, this.zoomed.total_ns);
         const part = box.frames.every(({part}) => part === frame.part) ? frame.part : undefined;
         const made = element("div", `frame ${colourOf(part)} ${this.classesOf(box)}`);
-        if (width * this.width_px >= 100 * THINNEST_LABEL_PX)
-            made.textContent = (frame.site.sampled ? "~" : "") + nameOf(box.frames);
+        const width_px = width * this.width_px / 100;
+        if (width_px >= THINNEST_LABEL_PX) {
+            const mark = frame.site.sampled ? "~" : "";
+            const room_px = width_px - LABEL_MARGIN_PX * (1 + mark.length);
+            made.textContent = mark + fitted(nameOf(box.frames), room_px, this.font);
+        }
         made.style.cssText =
             `top:${frame.depth * ROW_PX}px;height:${ROW_PX}px;left:${left}%;width:${width}%`;
         this.boxes.set(made, box);
@@ -105,11 +130,12 @@ class FlameGraph {
     classesOf({frames, crowd}) {
         const frame = frames[0];
         const match = crowd ? frames.some((each) => each.holdsMatch) : frame.matches;
-        const faded = this.searching ? !match : frames.every((each) => choice.excludes(each.part));
+        const faded = view.now.search.trim() ? !match : frames.every(({part}) => isPassedOver(part));
         return [
             crowd && "crowd",
             frame.site.sampled && "sampled",
             match && "match",
+            !crowd && frame.func && frame.func === chosenFunction() && "chosen",
             faded && "faded",
             !match && frame.depth < this.zoomed.depth && "above",
             !crowd && frame === this.current && "current",
@@ -119,9 +145,11 @@ class FlameGraph {
     /** @param {Frame[]} frames */
     describe(frames) {
         const total_ns = frames.reduce((sum, frame) => sum + frame.total_ns, 0);
-        const facts = frames.length === 1 ? frameFacts(frames[0]) : formatTime(total_ns);
+        const facts = frames.length === 1 ? frameFacts(frames[0], this.tree.root.total_ns)
+                                          : formatTime(total_ns);
         byId("flame-status").replaceChildren(element("b", "code", nameOf(frames)), " ",
                                              element("span", "muted", facts));
+        inputById("flame-payers").disabled = !this.current.func;
     }
 
     /** @param {number} step */
@@ -138,9 +166,8 @@ class FlameGraph {
             "ArrowDown": () => this.visit(this.current.children[0]),
             "ArrowLeft": () => this.visit(this.sibling(-1)),
             "ArrowRight": () => this.visit(this.sibling(1)),
-            "Enter": () => this.zoom(this.current),
-            " ": () => this.zoom(this.current),
-            "Escape": () => this.zoom(this.tree.root),
+            "Enter": () => zoomTo(this.current),
+            " ": () => zoomTo(this.current),
         };
         const action = actions[event.key];
         if (action && !event.altKey && !event.ctrlKey && !event.metaKey) {
@@ -150,11 +177,11 @@ class FlameGraph {
     }
 
     /**
-     * @param {"click" | "mouseover"} type
+     * @param {"click" | "mousemove"} type
      * @param {(box: Box) => void} action
      */
     onBox(type, action) {
-        this.view.addEventListener(type, ({target}) => {
+        this.port.addEventListener(type, ({target}) => {
             const box = target && this.boxes.get(target);
             if (box)
                 action(box);
@@ -162,15 +189,20 @@ class FlameGraph {
     }
 
     listen() {
-        const {view} = this;
-        view.addEventListener("keydown", (event) => this.onKey(event));
-        this.onBox("click", (box) => this.zoom(box.frames[0]));
-        this.onBox("mouseover", (box) => this.describe(box.frames));
-        view.addEventListener("mouseleave", () => this.describe([this.current]));
-        view.addEventListener("scroll", () => this.draw());
+        const {port} = this;
+        port.addEventListener("keydown", (event) => this.onKey(event));
+        this.onBox("click", (box) => zoomTo(box.frames[0]));
+        // Not mouseover, which a pointer at rest gets too, whenever a key redraws what is under it.
+        this.onBox("mousemove", (box) => this.describe(box.frames));
+        port.addEventListener("mouseleave", () => this.describe([this.current]));
+        port.addEventListener("scroll", () => this.draw());
         byId("flame-reset").addEventListener("click", () => {
-            this.zoom(this.tree.root);
-            view.focus({preventScroll: true});
+            zoomTo(this.tree.root);
+            port.focus({preventScroll: true});
+        });
+        byId("flame-payers").addEventListener("click", () => {
+            if (this.current.func)
+                toggleFunction(this.current.func);
         });
         window.addEventListener("resize", () => {
             this.arrange();
@@ -179,33 +211,10 @@ class FlameGraph {
     }
 }
 
-/** @param {FlameGraph} graph */
-function setUpFlameSearch(graph) {
-    const input = inputById("flame-search");
-    /** @type {Frame[]} */
-    let matches = [];
-    let next = 0;
-
-    input.addEventListener("input", () => {
-        const found = graph.tree.search(input.value);
-        matches = found.matches;
-        next = 0;
-        graph.searching = input.value !== "";
-        const count = formatCounted(matches.length, "match", "matches");
-        byId("flame-matches").textContent =
-            graph.searching ? `${count}, ${formatShare(found.covered_ns)}` : "";
-        graph.draw();
-    });
-    input.addEventListener("keydown", (event) => {
-        if (event.key === "Enter" && matches.length > 0)
-            graph.zoom(matches[next++ % matches.length]);
-    });
-}
-
 function setUpFlameGraph() {
     const graph = new FlameGraph();
-    graph.zoom(graph.tree.root);
     graph.listen();
-    setUpFlameSearch(graph);
-    choice.listeners.push(() => graph.draw());
+    view.follow([...FIGURE_KEYS, "zoom"], () => graph.update());
+    view.follow(["part", "function", "file"], () => graph.draw());
+    return graph;
 }

@@ -14,27 +14,46 @@ function showTitle() {
     byId("version").textContent = `Written by ttrace ${report.version}.`;
 }
 
+/**
+ * @param {string} name
+ * @param {number} ns
+ * @param {string} meaning
+ */
+function totalItem(name, ns, meaning) {
+    return titled(meaning,
+                  element("div", "", element("dt", "", name), element("dd", "", formatTime(ns))));
+}
+
+/** These are of the whole run, since they stand above the window. */
 function showTotals() {
-    /**
-     * @param {string} name
-     * @param {number} ns
-     * @param {string} meaning
-     */
-    const total = (name, ns, meaning) => titled(
-        meaning, element("div", "", element("dt", "", name), element("dd", "", formatTime(ns))));
-    const {traced_ns, left_out_ns, thread_ns} = report;
+    const {left_out_ns, thread_ns, times} = report;
+    const whole = (/** @type {Time} */ time) => sumOf(report.threads, {time, span: undefined});
+    const {self_ns, unsampled_ns} = whole("wall");
     const totals = byId("totals");
 
-    totals.append(total("Traced", traced_ns, "Time with any scope open, summed over the threads"));
+    totals.append(totalItem("Traced", self_ns, "Time with any scope open, summed over the threads"));
+    if (times.includes("wait")) {
+        totals.append(totalItem("CPU", whole("cpu").self_ns, "The traced time on a processor"),
+                      totalItem("Waiting", whole("wait").self_ns,
+                                "The traced time blocked, stopped, or ready with no processor"));
+    }
+    if (unsampled_ns > self_ns / 1000)
+        totals.append(totalItem("Unsampled", unsampled_ns, "Traced, but no sample saw it"));
     if (left_out_ns > 0)
-        totals.append(total("Left out", left_out_ns, "Traced, but not kept by the options"));
-    totals.append(total("Untraced", Math.max(0, thread_ns - traced_ns - left_out_ns),
-                        "The rest of the threads' lifetime"));
+        totals.append(totalItem("Left out", left_out_ns, "Traced, but not kept by the options"));
+    totals.append(totalItem("Untraced", Math.max(0, thread_ns - self_ns - left_out_ns),
+                            "The rest of the threads' lifetime"));
 }
 
 function showNotes() {
-    const notes = [...report.traced_ns > 0 ? [] : ["There is no traced time."], ...report.notes];
+    const notes = report.threads.some(({whole}) => whole[CELL.self_ns])
+        ? report.notes : [...report.notes, "There is no traced time."];
     byId("notes").append(...notes.map((note) => element("li", "note", note)));
+}
+
+function setUpTimeSwitch() {
+    setUpSwitch("times", "time", report.times.map((time) => [time, capitalized(TIME_NAMES[time])]),
+                chosenTime);
 }
 
 function setUpTheme() {

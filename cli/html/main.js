@@ -5,12 +5,23 @@ setUpTheme();
 showTitle();
 showTotals();
 showNotes();
+setUpTimeSwitch();
+setUpLaneSwitch();
+setUpNames(byId("whole-name"));
+if (report.axis.count > 0) {
+    setUpTimeChart();
+    setUpTimeDrag();
+}
 setUpBars();
 setUpLists();
-setUpFlameGraph();
-setUpTable();
-
-byId("breakdown").addEventListener("keydown", (event) => {
-    if (event.key === "Escape")
-        choice.set(undefined);
-});
+setUpWaits();
+setUpFlameSearch(setUpFlameGraph());
+setUpFunctionTable();
+if (report.details.some(({detail}) => detail))
+    setUpDetailTable();
+if (report.latencies.length > 0)
+    setUpLatency();
+setUpChosenFunction();
+document.addEventListener("keydown", onEscape);
+// The scroll bar that the finished page brings leaves less room than there was at first.
+window.dispatchEvent(new Event("resize"));

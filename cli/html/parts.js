@@ -2,9 +2,16 @@
 "use strict";
 
 const COLOUR_COUNT = 10;
-const NONE = "(none)";
 
-const PART_RANKS = new Map(report.parts.map(({part}, rank) => [part, rank]));
+/** The parts that have no code of their own to stand for. */
+const NEUTRAL_PARTS = [NONE, "(unsampled)"];
+
+/** A part keeps its rank, and so its colour, in every window and for every kind of time. */
+const PART_RANKS = new Map(
+    [...new Set([report.time, ...report.times])]
+        .flatMap((time) => partsOf(report.threads, {time, span: undefined}))
+        .map(({name}) => [name, 0]));
+[...PART_RANKS.keys()].forEach((part, rank) => PART_RANKS.set(part, rank));
 
 /**
  * Counts from 0, for the longest part.
@@ -21,51 +28,42 @@ function rankOf(part) {
  */
 function colourOf(part) {
     const rank = rankOf(part);
-    if (part === NONE || rank === Infinity)
+    if (NEUTRAL_PARTS.includes(part ?? "") || rank === Infinity)
         return "colour-neutral";
     return `colour-${rank % COLOUR_COUNT} ${rank < COLOUR_COUNT ? "strong" : "pale"}`;
 }
 
-/**
- * Of functions that share a name, all but one have their file in their part's name.
- * @param {Site} site
- */
-function partOf(site) {
-    if (report.by === "category")
-        return site.category;
-    const withFile = `${site.name} (${site.file || NONE})`;
-    return PART_RANKS.has(withFile) ? withFile : site.name;
+function chosenPart() {
+    return PART_RANKS.has(view.now.part) ? view.now.part : undefined;
 }
 
-/** The bars, the lists and the flame graph all follow this. */
-const choice = {
-    /** @type {string | undefined} */
-    part: undefined,
-    /** @type {(() => void)[]} */
-    listeners: [],
+/** @param {string} part */
+function togglePart(part) {
+    view.change({part: part === view.now.part ? "" : part});
+}
 
-    /** @param {string | undefined} part */
-    set(part) {
-        this.part = part;
-        this.listeners.forEach((listener) => listener());
-    },
+/**
+ * Whether another part is chosen.
+ * @param {string | undefined} part
+ */
+function isPassedOver(part) {
+    return chosenPart() !== undefined && part !== view.now.part;
+}
 
-    /** @param {string} part */
-    toggle(part) {
-        this.set(part === this.part ? undefined : part);
-    },
+/**
+ * @template {Tally} Item
+ * @param {Item[]} tallies
+ */
+function inChosenPart(tallies) {
+    return chosenPart() === undefined ? tallies : tallies.filter(({part}) => part === view.now.part);
+}
 
-    /**
-     * Calls the listener now, and after each change.
-     * @param {() => void} listener
-     */
-    follow(listener) {
-        this.listeners.push(listener);
-        listener();
-    },
+function chosenFunction() {
+    return functionOf({name: view.now.function, file: view.now.file});
+}
 
-    /** @param {string | undefined} part */
-    excludes(part) {
-        return this.part !== undefined && part !== this.part;
-    },
-};
+/** @param {Func} func */
+function toggleFunction(func) {
+    view.change(func === chosenFunction() ? {function: "", file: ""}
+                                          : {function: func.name, file: func.file});
+}

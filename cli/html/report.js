@@ -1,27 +1,65 @@
-// The figures that cli/export/html.c writes into the page. The scripts share one global scope.
+// The figures that cli/export/html.c writes into the page. The scripts share one global scope, and
+// each uses only those that page.html lists before it.
 "use strict";
 
+const NONE = "(none)";
+
 /**
- * @typedef {object} Slice The self time that a part has in common with something else.
+ * @typedef {"wall" | "cpu" | "wait"} Time
+ *
+ * @typedef {(number | null)[]} Cell Figures, in the places that CELL names. Null is unknown.
+ *
+ * @typedef {object} Tally The figures of all nodes that have something in common.
  * @property {string} part A category, or a function where the traces have no category.
- * @property {string} name Of the other thing.
- * @property {string} place Its file or host, or empty.
- * @property {number} id Tells apart threads or processes of one name.
- * @property {number} self_ns
- * @property {boolean} estimated
+ * @property {Cell} whole
+ * @property {Cell[]} cells One for each interval in which it had time.
  *
- * @typedef {object} Site A function or another scope, with its figures.
- * @property {string} name
+ * @typedef {{name: string, file: string, line: number}} Site
+ *
+ * @typedef {Site & {part: string, hasTotal: boolean}} Func A row of `report --by function`. Its
+ *     `part` is what it is called where the parts are functions.
+ *
+ * @typedef {Site & {category: string, sampled: boolean, parent: number | null}} Stack Its parent
+ *     comes before it.
+ *
+ * @typedef {{name: string, host: string, process?: Task}} Task A thread or a process.
+ *
+ * @typedef {object} PathKeys
+ * @property {number | null} stack
+ * @property {Func} func
  * @property {string} category
- * @property {string} file
- * @property {number} line
- * @property {number | null} calls
- * @property {number} self_ns
- * @property {boolean} estimated
+ * @property {string} partCaller The part that pays for `part`.
+ * @property {string} callerCategory The category that pays for `func`.
+ * @property {Func | undefined} callerFunc
  *
- * @typedef {Site & {total_ns: number | null}} Row As `ttrace report --by function` has it.
+ * @typedef {Tally & PathKeys} PathTally
+ * @typedef {Tally & {thread: Task, wait: string}} ThreadTally
+ * @typedef {Tally & {scope: string, detail: string}} DetailTally
  *
- * @typedef {Site & {sampled: boolean, parent: number | null}} Stack Its parent comes before it.
+ * @typedef {object} Axis Equal intervals, counted as --from counts. The last may be shorter.
+ * @property {number} start_ns
+ * @property {number} end_ns
+ * @property {number} step_ns
+ * @property {number} count 0 if the traces do not say when their time was spent.
+ *
+ * @typedef {object} SlowCall
+ * @property {number} start_ns
+ * @property {number} duration_ns
+ * @property {string} thread
+ * @property {string | null} detail
+ * @property {[category: string, ns: number][]} categories
+ *
+ * @typedef {object} Latency A row of `ttrace latency`.
+ * @property {string} name
+ * @property {string | null} file
+ * @property {number} calls
+ * @property {number} min_ns
+ * @property {number} p50_ns
+ * @property {number} p90_ns
+ * @property {number} p99_ns
+ * @property {number} max_ns
+ * @property {[low_ns: number, high_ns: number, calls: number][]} histogram
+ * @property {SlowCall[]} slowest
  *
  * @typedef {object} Report
  * @property {string} version
@@ -29,53 +67,98 @@
  * @property {string[]} narrowing The options that narrowed the time.
  * @property {string[]} notes What the reader must know before trusting the figures.
  * @property {"category" | "function"} by What the parts are.
- * @property {number} traced_ns
+ * @property {Time} time The one that the page opens on.
+ * @property {Time[]} times Those that the traces can tell apart.
  * @property {number} left_out_ns
  * @property {number} thread_ns
  * @property {number} thread_count
  * @property {number} process_count
- * @property {Slice[]} parts
- * @property {Slice[]} members
- * @property {Slice[]} payers
- * @property {Slice[]} threads
- * @property {Slice[]} processes
- * @property {Row[]} rows
+ * @property {Axis} axis
+ * @property {Func[]} functions
  * @property {Stack[]} stacks
+ * @property {PathTally[]} paths These add up to the traced time, as do the next two.
+ * @property {ThreadTally[]} threads
+ * @property {DetailTally[]} details
+ * @property {ThreadTally[]} waits These add up to the waiting.
+ * @property {Latency[]} latencies
  */
 
+/** The places in a cell. Only the cell of an interval has the last. */
+const CELL = {
+    self_ns: 0, cpu_ns: 1, unsampled_ns: 2, calls: 3, variance: {wall: 4, cpu: 5, wait: 6},
+    estimated: 7, interval: 8,
+};
+
 /**
- * Sorts in place.
- * @template {{self_ns: number}} Item
- * @param {Item[]} items
+ * Of functions that share a name, all but the first have their file in their part's name.
+ * @param {any[][]} packed
+ * @param {string[]} names
+ * @returns {Func[]}
  */
-function longestFirst(items) {
-    return items.sort((a, b) => b.self_ns - a.self_ns);
+function readFunctions(packed, names) {
+    const seen = new Set();
+    return packed.map(([name, file, line, hasTotal]) => {
+        const part = seen.has(name) ? `${names[name]} (${names[file] || NONE})` : names[name];
+        seen.add(name);
+        return {name: names[name], file: names[file], line, hasTotal, part};
+    });
 }
 
 /**
- * In the file, the items of the long lists are arrays, and their names are indices.
+ * In the file, the items of the long lists are arrays, and refer to names and to each other by
+ * index. A tally is its keys, its whole figures, and its cells.
  * @param {string} text
  * @returns {Report}
  */
 function readReport(text) {
     const {names, ...packed} = JSON.parse(text);
+    const byCategory = packed.by === "category";
+    const functions = readFunctions(packed.functions, names);
+    /** @type {(category: number, func: number) => string} */
+    const part = (category, func) => byCategory ? names[category] : functions[func]?.part ?? NONE;
 
-    /** @type {(values: any[]) => Slice} */
-    const slice = ([part, name, place, id, self_ns, estimated]) =>
-        ({part: names[part], name: names[name], place: names[place], id, self_ns, estimated});
-    /** @type {(values: any[]) => Site} */
-    const site = ([name, category, file, line, calls, self_ns, estimated]) => ({
-        name: names[name], category: names[category], file: names[file],
-        line, calls, self_ns, estimated,
-    });
-    /** @type {(values: any[]) => Row} */
-    const row = (values) => Object.assign(site(values), {total_ns: values[7]});
+    /** @type {(values: any[]) => Task} */
+    const task = ([name, host]) => ({name: names[name], host: names[host]});
+    const processes = packed.process_names.map(task);
+    const threads = packed.thread_names.map(task);
     /** @type {(values: any[]) => Stack} */
-    const stack = (values) => Object.assign(site(values), {sampled: values[7], parent: values[8]});
+    const stack = ([name, file, line, category, sampled, parent]) =>
+        ({name: names[name], file: names[file], line, category: names[category], sampled, parent});
+    /** @type {(values: any[]) => PathTally} */
+    const path = ([[category, func, path, caller, callerCategory, callerFunc], whole, ...cells]) => ({
+        part: part(category, func), whole, cells, stack: packed.call_paths[path][0], func: functions[func],
+        category: names[category], partCaller: part(caller, callerFunc),
+        callerCategory: names[callerCategory], callerFunc: functions[callerFunc],
+    });
+    /** @type {(values: any[]) => ThreadTally} */
+    const thread = ([[category, func, thread, process, wait], whole, ...cells]) => ({
+        part: part(category, func), whole, cells, wait: names[wait],
+        thread: Object.assign(threads[thread], {process: processes[process]}),
+    });
+    /** @type {(values: any[]) => DetailTally} */
+    const detail = ([[category, func, row], whole, ...cells]) => {
+        const [scope, detail] = packed.detail_names[row];
+        return {part: part(category, func), whole, cells, scope: names[scope], detail: names[detail]};
+    };
 
-    for (const key of ["parts", "members", "payers", "threads", "processes"])
-        packed[key] = longestFirst(packed[key].map(slice));
-    return {...packed, rows: packed.rows.map(row), stacks: packed.stacks.map(stack)};
+    return {
+        axis: {start_ns: 0, end_ns: 0, step_ns: 1, count: 0}, latencies: [],
+        ...packed, functions, stacks: packed.stacks.map(stack), paths: packed.paths.map(path),
+        threads: packed.threads.map(thread), waits: packed.waits.map(thread),
+        details: packed.details.map(detail),
+    };
 }
 
 const report = readReport(document.getElementById("report")?.textContent ?? "");
+
+/** @type {Map<string, Func[]>} */
+const FUNCTIONS_BY_NAME = new Map();
+for (const func of report.functions) {
+    if (!FUNCTIONS_BY_NAME.get(func.name)?.push(func))
+        FUNCTIONS_BY_NAME.set(func.name, [func]);
+}
+
+/** @param {{name: string, file: string}} site */
+function functionOf({name, file}) {
+    return FUNCTIONS_BY_NAME.get(name)?.find((func) => func.file === file);
+}

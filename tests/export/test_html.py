@@ -2,81 +2,27 @@
 
 import re
 
-import browser
+import page
 import traces
-from cli.made_up import thread, timed
-from selenium.webdriver import ActionChains
-from selenium.webdriver.common.by import By
+from cli.made_up import detail, sampled, thread, timed
+from page import driver, each, find, frame_widths, labelled, lines, percent_wide, press, texts
 from selenium.webdriver.common.keys import Keys
 
 
-def setUpModule():
-    global driver
-    driver = browser.start()
-
-
-def tearDownModule():
-    driver.quit()
-
-
-def find(selector):
-    return driver.find_element(By.CSS_SELECTOR, selector)
-
-
-def each(selector, expression):
-    """A JavaScript expression of `e`, for each element: one request, where Selenium makes one apiece."""
-    return driver.execute_script(f"return [...document.querySelectorAll(arguments[0])].map(e => {expression})", selector)
-
-
-def texts(selector):
-    return each(selector, "e.textContent")
-
-
-def lines(selector):
-    """The text of each element's children, but for those that have none."""
-    return each(selector, "[...e.children].map(child => child.textContent).filter(Boolean)")
-
-
-def labelled(selector, text):
-    return each(selector, "e")[texts(selector).index(text)]
-
-
-def percent_wide(selector):
-    return each(selector, "Math.round(100 * e.offsetWidth / e.parentElement.offsetWidth)")
-
-
-def frame_widths():
-    return list(zip(texts(".frame"), percent_wide(".frame")))
-
-
-def press(*keys):
-    ActionChains(driver).send_keys(*keys).perform()
-
-
-class PageTest(traces.TestCase):
-    def open(self, *arguments):
-        self.page = self.export("html", *arguments)
-        driver.get(self.page.as_uri())
-
-    def tearDown(self):
-        """Script errors, and anything that the page tried to load, are logged."""
-        self.assertEqual(driver.get_log("browser"), [])
-
-
-class Compiler(PageTest):
+class Compiler(page.TestCase):
     def setUp(self):
         super().setUp()
         self.open(self.trace(*traces.COMPILER))
 
     def test_it_opens_on_the_breakdown(self):
-        self.assertNotRegex(self.page.read_text(), r"<link|src=|https?:")
+        self.assertNotRegex(self.page.read_text(), r"<link|src=|https?:(?!//www.w3.org/2000/svg)")
         self.assertEqual(texts("#totals dd"), ["1.00 s", "100 ms"])
-        self.assertEqual(texts(".note"), [])
+        self.assertEqual(texts("#notes .note"), [])
         whole = [["parser", "~45.0%"], ["memory", "~30.0%"], ["codegen", "~20.0%"], ["driver", "5.0%"]]
         self.assertEqual(lines("#whole .segment"), whole)
         self.assertEqual(percent_wide("#whole .segment"), [45, 30, 20, 5])
-        self.assertEqual(texts(".lane > span"), ["main (100)", "880 ms", "worker (101)", "120 ms"])
-        self.assertEqual(percent_wide(".lane .segment"), [51, 34, 9, 6, 14])
+        self.assertEqual(texts("#lanes .lane > span"), ["main (100)", "880 ms", "worker (101)", "120 ms"])
+        self.assertEqual(percent_wide("#lanes .lane .segment"), [51, 34, 9, 6, 14])
 
     def test_choosing_a_category_shows_its_functions_and_who_pays(self):
         find("#whole [data-part=memory]").click()
@@ -84,10 +30,23 @@ class Compiler(PageTest):
         self.assertEqual(lines("#payers .entry"), [["parser", "~200 ms", "66.7%"], ["codegen", "~100 ms", "33.3%"]])
         self.assertEqual(set(texts(".frame:not(.faded)")), {"~[memory]", "~arena_get"})
 
-        find(".lane [data-part=codegen]").click()
+        find("#lanes .lane [data-part=codegen]").click()
+        self.assertEqual(texts("#lanes .lane > span"), ["worker (101)", "120 ms of 120 ms", "main (100)", "80.0 ms of 880 ms"])
         self.assertEqual(lines("#payers .entry"), [["(none)", "120 ms", "60.0%"], ["driver", "~80.0 ms", "40.0%"]])
         find("#parts [data-part=codegen]").click()
         self.assertEqual(texts(".faded"), [])
+
+    def test_choosing_a_function_shows_who_pays_as_the_command_does(self):
+        labelled("#functions-body button", "arena_get").click()
+        self.assertEqual(texts("#function-facts"), ["self ~300 ms (30.0%) · in memory · app.c:1"])
+        for by, shown in (("category", "#paying-categories"), ("function", "#paying-functions")):
+            printed = self.printed("callers", "--by", by, "arena_get", "trace.json")
+            self.assertEqual(lines(f"{shown} .entry"), printed[:2])
+
+        find("#paying-functions [data-function=emit]").click()
+        self.assertEqual(lines("#total-callers .entry"), [["main", "180 ms", "60.0%"], ["(none)", "120 ms", "40.0%"]])
+        callees = [["(itself)", "~200 ms", "66.7%"], ["arena_get", "~100 ms", "33.3%"]]
+        self.assertEqual(lines("#total-callees .entry"), callees)
 
     def test_the_flame_graph_is_coloured_by_category_and_zooms(self):
         colour = "getComputedStyle(e).backgroundColor"
@@ -113,17 +72,17 @@ class Compiler(PageTest):
 
     def test_the_table_sorts_and_filters(self):
         def names():
-            return texts("tbody td:first-child")
+            return texts("#functions-body td:first-child")
 
         self.assertEqual(names(), ["arena_get", "parse", "emit", "lex", "main"])
-        self.assertEqual(lines("tbody tr")[2], ["emit", "codegen", "~200 ms", "20.0%", "300 ms", "6", "emit.c:7"])
-        labelled("th button", "Calls").click()
+        self.assertEqual(lines("#functions-body tr")[2], ["emit", "codegen", "~200 ms", "20.0%", "300 ms", "6", "emit.c:7"])
+        labelled("#functions th button", "Calls").click()
         self.assertEqual(names(), ["lex", "emit", "parse", "main", "arena_get"])
-        labelled("th button", "Calls").click()
+        labelled("#functions th button", "Calls").click()
         self.assertEqual(names(), ["parse", "main", "emit", "lex", "arena_get"])
-        labelled("th button", "Function").click()
+        labelled("#functions th button", "Function").click()
         self.assertEqual(each("th[aria-sort]", "[e.textContent, e.ariaSort]"), [["Function", "ascending"]])
-        find("#table-search").send_keys("PARSER")
+        find("#functions-filter").send_keys("PARSER")
         self.assertEqual(names(), ["lex", "parse"])
 
     def test_the_keyboard_alone_will_do(self):
@@ -132,7 +91,7 @@ class Compiler(PageTest):
         press(Keys.ESCAPE)
         self.assertEqual(texts("[data-part][aria-pressed=true]"), [])
 
-        press(*[Keys.TAB] * 8, Keys.DOWN, Keys.DOWN, Keys.RIGHT)
+        press(*[Keys.TAB] * 13, Keys.DOWN, Keys.DOWN, Keys.RIGHT)
         facts = "emit 180 ms (18.0%) · self ~80.0 ms · 2 calls · in codegen · emit.c:7"
         self.assertEqual(find("#flame-status").text, facts)
         press(Keys.ENTER)
@@ -157,10 +116,10 @@ class Compiler(PageTest):
         self.assertFalse(is_dark())
 
 
-class OtherTraces(PageTest):
+class OtherTraces(page.TestCase):
     def test_what_makes_the_figures_doubtful_is_said(self):
         self.open(self.trace(*traces.COMPILER, complete=False, lost={"scopes": 4}, cost_ns=100_000))
-        self.assertRegex("\n".join(texts(".note")), r"incomplete.*\nLost calls \(4\).*\nTracing overhead.* lex ")
+        self.assertRegex("\n".join(texts("#notes .note")), r"incomplete.*\nLost calls \(4\).*\nTracing overhead.* lex ")
 
     def test_narrowing_is_applied_and_named(self):
         self.open("--under", "parse", "--ignore", "lex", self.trace(*traces.COMPILER))
@@ -171,28 +130,39 @@ class OtherTraces(PageTest):
     def test_names_stay_text(self):
         self.open(self.trace(*traces.AWKWARD, name=traces.AWKWARD_NAMES[0]))
         self.assertEqual(texts("h1"), traces.AWKWARD_NAMES[:1])
-        for selector in ("#parts .clip", "#members .clip", ".frame:not(:first-child)", "tbody td:first-child"):
-            self.assertCountEqual(texts(selector), traces.AWKWARD_NAMES)
+        for selector in ("#parts .name", "#members .name", "#functions-body td:first-child .name"):
+            self.assertCountEqual(each(selector, "e.title"), traces.AWKWARD_NAMES)
+        self.assertCountEqual(texts("#functions-body td:first-child"), traces.AWKWARD_NAMES)
         find("#parts .entry").click()
-        labelled(".frame", traces.AWKWARD_NAMES[0]).click()
-        self.assertEqual(texts("#flame-status b"), traces.AWKWARD_NAMES[:1])
+        each(".frame", "e")[1].click()
+        find("#flame-payers").click()
+        self.assertEqual(texts("#flame-status b, #function-name"), traces.AWKWARD_NAMES[:1] * 2)
         self.assertEqual(texts("img"), [])
 
     def test_several_processes_get_a_bar_each(self):
         self.open(self.trace(*traces.COMPILER), self.trace(timed("main", 5), path="other.json", host="other"))
-        self.assertEqual(texts(".lane > span"), ["app (100)", "1.00 s", "app (100)", "5.00 ms"])
-        find("#by-thread").click()
-        self.assertEqual(texts(".lane > .number"), ["880 ms", "120 ms", "5.00 ms"])
+        self.assertEqual(lines("#lanes .lane-label"), [["app (100)", "on host"], ["app (100)", "on other"]])
+        self.assertEqual(texts("#lanes .number"), ["1.00 s", "5.00 ms"])
+        labelled("#lane-kinds button", "Threads").click()
+        self.assertEqual(texts("#lanes .lane > .number"), ["880 ms", "120 ms", "5.00 ms"])
+        self.assertEqual(lines("#lanes .lane-label")[1], ["worker (101)", "in app (100) on host"])
 
     def test_without_categories_it_goes_by_function(self):
         self.open(self.trace(timed("main", 1, timed("load", 2, timed("read", 3)), timed("read", 9))))
-        self.assertEqual(texts("#parts .clip"), ["read", "load", "main"])
+        self.assertEqual(texts("#parts .name"), ["read", "load", "main"])
         find("#parts .entry").click()
         self.assertEqual(lines("#payers .entry"), [["main", "9.00 ms", "75.0%"], ["load", "3.00 ms", "25.0%"]])
 
+    def test_details_have_the_commands_rows(self):
+        details = [detail("a.c", 30, sampled("hash", 10, "memory"), calls=3), detail("b.c", 20)]
+        self.open(self.trace(timed("compile", 40, *details, category="driver")))
+        rows = [["a.c", "compile", "~40.0 ms", "40.0%", "3"], ["b.c", "compile", "20.0 ms", "20.0%", "1"]]
+        self.assertEqual(lines("#details-body tr"), rows)
+        self.assertEqual(texts(".frame"), ["all", "compile", "~[memory]", "~hash"])
+
     def test_no_traced_time(self):
         self.open(self.trace())
-        self.assertEqual(texts(".note"), ["There is no traced time."])
+        self.assertEqual(texts("#notes .note"), ["There is no traced time."])
 
     def test_a_very_deep_tree_is_drawn_where_it_is_in_view(self):
         self.open(self.trace(*traces.deep(20_000)))
@@ -207,12 +177,12 @@ class OtherTraces(PageTest):
         self.assertLess(len(each("*", "0")), 2000)
         self.assertEqual(texts(".frame"), ["all", "2,000 thin frames"])
         find("#lanes .more").click()
-        self.assertEqual(len(texts(".lane")), 40)
+        self.assertEqual(len(texts("#lanes .lane")), 40)
         find("#flame-search").send_keys("job_1999", Keys.ENTER)
         self.assertEqual(len(texts(".frame")), 26)
 
 
-class Namesakes(PageTest):
+class Namesakes(page.TestCase):
     def test_functions_of_one_name_in_two_files_stay_apart(self):
         self.open(self.trace(timed("init", 25, timed("init", 75, file="b.c"), file="a.c")))
         self.assertEqual(lines("#whole .segment"), [["init (b.c)", "75.0%"], ["init", "25.0%"]])

@@ -1,0 +1,59 @@
+// The waiting, shown apart: in what, and who waits.
+"use strict";
+
+/** With less of the wall time than this, the waiting is shown only when it is the chosen time. */
+const NOTABLE_WAITING = 0.05;
+
+/**
+ * Names each waiter with what it mostly waits in.
+ * @param {ThreadTally[]} waits
+ * @param {(tally: ThreadTally) => unknown} keyOf
+ * @param {(tally: ThreadTally) => string} nameOf
+ */
+function waiters(waits, keyOf, nameOf) {
+    const selected = selection("wait");
+    return entriesBy(waits, keyOf, (first, tallies) => {
+        const [part] = partsOf(tallies, selected);
+        const wait = waitsOf(tallies, selected)[0]?.name;
+        return {name: nameOf(first), part: part?.part, wait};
+    }, selected);
+}
+
+/**
+ * @param {ThreadTally[]} waits
+ * @param {Selected} selected
+ */
+function waitsOf(waits, selected) {
+    return entriesBy(waits, ({wait}) => wait, ({wait}) => ({name: wait}), selected);
+}
+
+/** @type {(entry: Entry & {wait?: string}, cells: HTMLElement[]) => HTMLElement} */
+function waiterRow({wait = ""}, [name, , ...figures]) {
+    return element("div", "entry waiter", name, nameElement(wait, "muted"), ...figures);
+}
+
+function showWaits() {
+    const waits = inChosenPart(report.waits);
+    const kinds = waitsOf(waits, selection("wait"));
+    const wall_ns = sumOf(inChosenPart(report.threads), selection("wall")).self_ns;
+    const whose = chosenPart() ? `${chosenPart()}'s` : "the";
+    const threadName = (/** @type {Task} */ thread) => `${thread.name} ${whereIs(thread)}`.trim();
+
+    byId("waits-hint").textContent = `${formatTime(totalOf(kinds))}, which is ` +
+        `${formatFraction(totalOf(kinds), wall_ns)} of ${whose} wall time.`;
+    showList("wait-kinds", "In what", kinds);
+    showList("waiting-parts", `Which ${report.by}, and mostly in what`,
+             waiters(waits, ({part}) => part, ({part}) => part), waiterRow);
+    showList("waiting-threads", "Which thread, and mostly in what",
+             waiters(waits, ({thread}) => thread, ({thread}) => threadName(thread)), waiterRow);
+}
+
+function setUpWaits() {
+    view.follow([...FIGURE_KEYS, "part"], () => {
+        const time_ns = (/** @type {Time} */ time) => sumOf(report.threads, selection(time)).self_ns;
+        const least_ns = chosenTime() === "wait" ? 0 : NOTABLE_WAITING * time_ns("wall");
+        byId("waits").hidden = !report.times.includes("wait") || time_ns("wait") <= least_ns;
+        if (!byId("waits").hidden)
+            showWaits();
+    });
+}
