@@ -1,6 +1,6 @@
 #include "plugin/calls.h"
 
-#include "plugin/name.h"
+#include "common/filter/symbol_name.h"
 
 #include <string.h>
 

@@ -7,7 +7,7 @@
 #ifndef TTRACE_SELECTION_H
 #define TTRACE_SELECTION_H
 
-#include "plugin/name.h"
+#include "common/filter/symbol_name.h"
 
 #include <stdbool.h>
 

@@ -3,8 +3,8 @@
 #include "common/abi/site_packing.h"
 #include "common/base/array.h"
 #include "common/base/path.h"
+#include "common/filter/symbol_name.h"
 #include "plugin/heap.h"
-#include "plugin/name.h"
 #include "plugin/string_set.h"
 
 #include <stdlib.h>

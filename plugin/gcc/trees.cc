@@ -1,4 +1,4 @@
-#include "plugin/name.h"
+#include "common/filter/symbol_name.h"
 
 #include "plugin/gcc/trees.h"
 

@@ -4,11 +4,11 @@
  *     text   bool ns::operator< <int>(A const&, A const&)
  *     shape  bool ns::__________<int>(A const&, A const&)
  */
-#include "plugin/name.h"
+#include "common/filter/symbol_name.h"
 
 #include "common/filter/cxx_name.h"
-#include "plugin/heap.h"
 
+#include <err.h>
 #include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
@@ -17,6 +17,13 @@
 char *__cxa_demangle(const char *symbol, char *buffer, size_t *size, int *status);
 
 enum { LETTER = '_', CONVERSION = 1, QUALIFIER, DROPPED };
+
+static char *must_have(char *copy)
+{
+    if (!copy)
+        errx(EXIT_FAILURE, "out of memory");
+    return copy;
+}
 
 const char *name_symbol(const char *assembler_name)
 {

@@ -1,6 +1,7 @@
-/* The name that a function has in filters and reports, the same on every compiler. */
-#ifndef TTRACE_NAME_H
-#define TTRACE_NAME_H
+/* The name that a function has in filters and reports, the same on every compiler. It needs the
+ * C++ library, for its demangler, and ends the process if memory runs out. */
+#ifndef TTRACE_SYMBOL_NAME_H
+#define TTRACE_SYMBOL_NAME_H
 
 #include <stddef.h>
 
