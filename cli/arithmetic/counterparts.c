@@ -1,12 +1,12 @@
 #include "cli/arithmetic/counterparts.h"
 
-#include "cli/arithmetic/subtract.h"
 #include "cli/base/allocate.h"
 #include "common/base/record_set.h"
 
 #include <stdlib.h>
 
-/* What tells a thread, a node or a span from its fellows; each uses as many parts as it needs. */
+/* What tells a thread, a node or another row from its fellows; each uses as many parts as it needs.
+ */
 struct identity {
     uint32_t parts[7];
 };
@@ -37,7 +37,7 @@ static void match_processes(struct counterparts *match)
 {
     for (size_t index = 0; index < match->earlier->process_count; index++) {
         const struct profile_process *found =
-            subtract_find_process(match->later, &match->earlier->processes[index]);
+            profile_find_process(match->later, &match->earlier->processes[index]);
         match->map.processes[index] =
             found ? (uint32_t)(found - match->later->processes) : NO_COUNTERPART;
     }
@@ -95,29 +95,21 @@ static void enter_nodes(struct record_set *set, struct profile *later)
         if (firsts[index] == index)
             continue;
 
-        struct profile_node *first = &later->nodes[firsts[index]];
-        first->figures.estimated |= node->figures.estimated;
-        first->figures.self_ns += node->figures.self_ns;
-        node->figures.self_ns = 0;
-        if (node->kind != PROFILE_SAMPLED) {
-            first->figures.calls += node->figures.calls;
-            node->figures.calls = 0;
-        }
+        figures_add(&later->nodes[firsts[index]].figures, &node->figures);
+        node->figures = figures_none_like(&node->figures);
     }
+    for (size_t index = 0; index < later->wait_count; index++)
+        later->waits[index].node = firsts[later->waits[index].node];
+    for (size_t index = 0; index < later->stretch_count; index++)
+        later->stretches[index].node = firsts[later->stretches[index].node];
     free(firsts);
 }
 
 static uint32_t find_node(const struct counterparts *match, const struct record_set *set,
                           struct profile_node node)
 {
-    if (node.parent != PROFILE_NO_PARENT &&
-        (node.parent = match->map.nodes[node.parent]) == NO_COUNTERPART)
+    if (!profile_map_row(&match->map, PROFILE_TABLE(nodes), &node))
         return NO_COUNTERPART;
-    node.thread = match->map.threads[node.thread];
-    node.site = match->map.sites[node.site];
-    node.category = match->map.strings[node.category];
-    node.caller = match->map.strings[node.caller];
-    node.detail = match->map.strings[node.detail];
     return look_up(set, node_identity(&node));
 }
 
@@ -150,28 +142,79 @@ static void match_spans(struct counterparts *match)
         const struct profile_span *span = &match->earlier->spans[index];
         struct identity identity = {
             {match->map.processes[span->process], match->map.sites[span->site]}};
-        match->spans[index] = look_up(&spans, identity);
+        match->map.spans[index] = look_up(&spans, identity);
     }
     record_set_free(&spans);
 }
 
+static void enter_latencies(struct record_set *set, struct profile *later)
+{
+    uint32_t *firsts = allocate(later->latency_count, sizeof *firsts);
+
+    for (uint32_t index = 0; index < later->latency_count; index++) {
+        struct profile_latency *latency = &later->latencies[index];
+        firsts[index] = enter(set, (struct identity){{latency->process, latency->site}}, index);
+
+        struct profile_latency *first = &later->latencies[firsts[index]];
+        if (first == latency || !latency->calls)
+            continue;
+        first->min_ns = first->calls ? smaller_of(first->min_ns, latency->min_ns) : latency->min_ns;
+        first->max_ns = larger_of(first->max_ns, latency->max_ns);
+        first->calls += latency->calls;
+        latency->calls = 0;
+    }
+    for (size_t index = 0; index < later->bucket_count; index++)
+        later->buckets[index].latency = firsts[later->buckets[index].latency];
+    for (size_t index = 0; index < later->slow_call_count; index++)
+        later->slow_calls[index].latency = firsts[later->slow_calls[index].latency];
+    free(firsts);
+}
+
+static void match_latencies(struct counterparts *match)
+{
+    struct record_set latencies = RECORD_SET(struct entry);
+
+    enter_latencies(&latencies, match->later);
+    for (size_t index = 0; index < match->earlier->latency_count; index++) {
+        const struct profile_latency *latency = &match->earlier->latencies[index];
+        struct identity identity = {
+            {match->map.processes[latency->process], match->map.sites[latency->site]}};
+        match->map.latencies[index] = look_up(&latencies, identity);
+    }
+    record_set_free(&latencies);
+}
+
+static void match_buckets(struct counterparts *match)
+{
+    struct record_set buckets = RECORD_SET(struct entry);
+    struct profile_bucket *later = match->later->buckets;
+
+    for (uint32_t index = 0; index < match->later->bucket_count; index++) {
+        struct profile_bucket *bucket = &later[index];
+        struct profile_bucket *first =
+            &later[enter(&buckets, (struct identity){{bucket->latency, bucket->index}}, index)];
+        if (first != bucket) {
+            first->calls += bucket->calls;
+            bucket->calls = 0;
+        }
+    }
+    for (size_t index = 0; index < match->earlier->bucket_count; index++) {
+        const struct profile_bucket *bucket = &match->earlier->buckets[index];
+        struct identity identity = {{match->map.latencies[bucket->latency], bucket->index}};
+        match->map.buckets[index] = look_up(&buckets, identity);
+    }
+    record_set_free(&buckets);
+}
+
 struct counterparts counterparts_find(struct profile *later, const struct profile *earlier)
 {
-    struct counterparts match = {
-        .later = later,
-        .earlier = earlier,
-        .map = profile_map_names(later, earlier),
-        .spans = allocate(earlier->span_count, sizeof(uint32_t)),
-    };
+    struct counterparts match = {later, earlier, profile_map_names(later, earlier)};
+
     match_processes(&match);
     match_threads(&match);
     match_nodes(&match);
     match_spans(&match);
+    match_latencies(&match);
+    match_buckets(&match);
     return match;
-}
-
-void counterparts_free(struct counterparts *match)
-{
-    profile_map_free(&match->map);
-    free(match->spans);
 }

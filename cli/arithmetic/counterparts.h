@@ -10,12 +10,11 @@ struct counterparts {
     struct profile *later;
     const struct profile *earlier;
     struct profile_map map;
-    uint32_t *spans;
 };
 
-/* `later` gains the other's strings and sites. Where it has two nodes or spans that cannot be told
- * apart, the first gets the figures and the children of both. */
+/* Maps the processes, threads, nodes, spans, latencies and buckets. `later` gains the other's
+ * strings and sites. Where it has two rows that cannot be told apart, the first gets the figures of
+ * both, and all that referred to the second. The caller frees the map. */
 struct counterparts counterparts_find(struct profile *later, const struct profile *earlier);
-void counterparts_free(struct counterparts *match);
 
 #endif

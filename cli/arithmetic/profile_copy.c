@@ -6,16 +6,23 @@
 #include <stdlib.h>
 #include <string.h>
 
+static const uint32_t *indices_for(const struct profile_map *map,
+                                   const struct schema_column *column)
+{
+    if (column->type == COLUMN_ROW)
+        return map->tables[column->table];
+    return column->type == COLUMN_STRING ? map->strings : NULL;
+}
+
 bool profile_map_row(const struct profile_map *map, enum profile_table table, void *row)
 {
     for (size_t at = 0; at < profile_schema[table].column_count; at++) {
         const struct schema_column *column = &profile_schema[table].columns[at];
-        if (column->type != COLUMN_STRING && column->type != COLUMN_ROW)
-            continue;
-        uint64_t index = column_get(column, row);
+        const uint32_t *indices = indices_for(map, column);
+        uint64_t index = indices ? column_get(column, row) : COLUMN_NULL;
         if (index == COLUMN_NULL)
             continue;
-        index = (column->type == COLUMN_STRING ? map->strings : map->tables[column->table])[index];
+        index = indices[index];
         if (index == NO_COUNTERPART)
             return false;
         column_set(column, row, index);
@@ -71,5 +78,43 @@ void profile_copy(struct profile *to, const struct profile *from, const bool *wa
     for (enum profile_table table = 0; table < PROFILE_TABLE_COUNT; table++)
         if (table != PROFILE_TABLE(sites))
             copy_table(to, from, &map, table, table == PROFILE_TABLE(processes) ? wanted : NULL);
+    profile_map_free(&map);
+}
+
+/* `dropped` may be NULL. */
+static void compact_table(struct profile *profile, struct profile_map *map,
+                          enum profile_table table, const bool *dropped)
+{
+    size_t count, kept = 0, size = profile_schema[table].row_size;
+    char *rows = (char *)profile_rows(profile, table, &count);
+
+    map->tables[table] = allocate(count, sizeof(uint32_t));
+    for (size_t index = 0; index < count; index++) {
+        char *row = rows + index * size;
+        bool is_kept = !(dropped && dropped[index]) && profile_map_row(map, table, row);
+
+        map->tables[table][index] = is_kept ? (uint32_t)kept : NO_COUNTERPART;
+        if (is_kept)
+            memmove(rows + kept++ * size, row, size);
+    }
+    profile_shorten(profile, table, kept);
+}
+
+static bool is_changed_by(const struct profile_map *map, enum profile_table table)
+{
+    for (size_t at = 0; at < profile_schema[table].column_count; at++)
+        if (indices_for(map, &profile_schema[table].columns[at]))
+            return true;
+    return false;
+}
+
+void profile_drop_rows(struct profile *profile, enum profile_table table, const bool *dropped)
+{
+    struct profile_map map = {0};
+
+    compact_table(profile, &map, table, dropped);
+    while (++table < PROFILE_TABLE_COUNT)
+        if (is_changed_by(&map, table))
+            compact_table(profile, &map, table, NULL);
     profile_map_free(&map);
 }

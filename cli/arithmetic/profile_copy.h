@@ -1,4 +1,4 @@
-/* Copies processes from one profile to another. */
+/* Copies and drops a profile's rows, and keeps the indices between its tables right. */
 #ifndef TTRACE_PROFILE_COPY_H
 #define TTRACE_PROFILE_COPY_H
 
@@ -8,10 +8,15 @@
  * process, or is NULL for all. Exits if memory runs out. */
 void profile_copy(struct profile *to, const struct profile *from, const bool *wanted);
 
+/* Takes the flagged rows out of a table, and with them all that refers to them. Not for the sites.
+ */
+void profile_drop_rows(struct profile *profile, enum profile_table table, const bool *dropped);
+
 /* The index of a row that is not in the other profile. */
 #define NO_COUNTERPART UINT32_MAX
 
-/* Each array has the index in one profile of what another has at that index. */
+/* Each array has the index in one profile of what another has at that index. It is NULL if all of
+ * those indices stay as they are. */
 struct profile_map {
     uint32_t *strings;
     union {

@@ -37,6 +37,12 @@ void since_add(struct since *since, const struct profile *profile, const char *p
     free(is_new);
 }
 
+uint64_t since_skipped_ns(const struct since *since, uint64_t id)
+{
+    const struct earlier_process *earlier = record_set_find(&since->processes, &id);
+    return earlier ? earlier->duration_ns : 0;
+}
+
 void since_apply(struct since *since, struct profile *later, const char *path)
 {
     bool *needed = allocate(since->count, sizeof *needed);

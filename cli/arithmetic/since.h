@@ -19,6 +19,9 @@ struct since since_empty(const char *path);
 /* Keeps a copy of an earlier profile, which was read from `path`. Exits if it is another tool's. */
 void since_add(struct since *since, const struct profile *profile, const char *path);
 
+/* How long the process of that id had run in the earlier profiles; 0 if it is not in them. */
+uint64_t since_skipped_ns(const struct since *since, uint64_t id);
+
 /* Exits if `later`, which was read from `path`, is in fact the earlier of the two. */
 void since_apply(struct since *since, struct profile *later, const char *path);
 

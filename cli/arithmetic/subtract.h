@@ -4,13 +4,10 @@
 
 #include "common/profile/profile.h"
 
-/* The process of `profile` that is the same process image as `process`, or NULL. */
-const struct profile_process *subtract_find_process(const struct profile *profile,
-                                                    const struct profile_process *process);
-
-/* Takes from each process of `later` what `earlier` holds of it: times, calls, lifetimes, losses,
- * spans, its duration, and the events that had ended. Other processes stay whole. Nodes keep their
- * places, so some may be left with no time and no calls.
+/* Takes from each process of `later` what `earlier` holds of it: its nodes' figures and waits,
+ * lifetimes, losses, spans and latencies. Its timeline then starts where the earlier one ended, as
+ * trim.h leaves it. Other processes stay whole. Nodes keep their places, so some may be left with
+ * no time and no calls. A latency's minimum and maximum are then only as good as its buckets.
  *
  * Samples divide a scope's time afresh in every profile, so a sampled node may have shrunk. It then
  * gets nothing, and the others share exactly what their scope gained. Exits if memory runs out. */

@@ -1,14 +1,18 @@
 #include "cli/input/input.h"
 
 #include "cli/arithmetic/profile_copy.h"
+#include "cli/arithmetic/window_cut.h"
+#include "cli/base/allocate.h"
 #include "cli/base/message.h"
 #include "cli/input/files/repeats.h"
 #include "cli/input/files/runs.h"
 #include "cli/input/input_file.h"
 #include "cli/input/profile_check.h"
 #include "cli/input/read_ahead.h"
+#include "cli/input/run_axes.h"
 #include "common/recording/recording_reader.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 static struct profile read_source(struct read_ahead *ahead, struct source *source)
@@ -34,10 +38,11 @@ static void drop_uncounted(struct profile *profile, const struct source *source)
     if (profile->process_count != source->process_count)
         message_exit("%s: it changed while it was being read", source->path);
 
-    struct profile counted = {0};
-    profile_copy(&counted, profile, source->counted);
-    profile_free(profile);
-    *profile = counted;
+    bool *dropped = allocate(source->process_count, sizeof *dropped);
+    for (size_t index = 0; index < source->process_count; index++)
+        dropped[index] = !source->counted[index];
+    profile_drop_rows(profile, PROFILE_TABLE(processes), dropped);
+    free(dropped);
 }
 
 /* `since` is NULL if there is nothing to subtract. */
@@ -45,11 +50,16 @@ static size_t visit_sources(const struct input_request *request, struct since *s
                             input_visitor *visitor, void *context)
 {
     struct sources sources = sources_list(request->paths, request->path_count, request->purpose);
-    struct read_ahead ahead = {.sources = &sources, .with_events = request->with_events};
+    bool with_map = request->with_time_map || window_is_set(&request->window);
+    struct read_ahead ahead = {.sources = &sources,
+                               .with_events = request->with_events || with_map};
+    struct run_axes axes = {0};
     int64_t bound = 0;
 
     runs_assign(&sources, request->purpose);
     repeats_resolve(&sources);
+    if (with_map)
+        axes = run_axes_find(&sources, since, &request->window);
     for (size_t index = 0; index < sources.count; index++) {
         struct source *source = &sources.items[index];
         progress_show(index, sources.count);
@@ -59,10 +69,20 @@ static size_t visit_sources(const struct input_request *request, struct since *s
             message_exit("%s: with this trace the times add up to over 292 years", source->path);
         if (since)
             since_apply(since, &profile, source->path);
-        visitor(context, &profile, &(struct input_origin){source->path, source->run});
+
+        struct time_map map = {0};
+        if (with_map)
+            map = time_map_of(&profile, &axes.axes[source->run]);
+        if (window_is_set(&request->window))
+            window_cut(&profile, &map);
+        visitor(
+            context, &profile,
+            &(struct input_origin){source->path, source->run, with_map ? &map : NULL, axes.shown});
+        time_map_free(&map);
         profile_free(&profile);
     }
     progress_hide();
+    free(axes.axes);
 
     size_t run_count = sources.run_count;
     sources_free(&sources);

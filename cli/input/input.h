@@ -4,13 +4,16 @@
 #define TTRACE_INPUT_H
 
 #include "cli/arithmetic/since.h"
+#include "cli/arithmetic/time_map.h"
 #include "cli/input/input_purpose.h"
 
 struct input_request {
     char *const *paths; /* files and folders */
     size_t path_count;
-    const char *since; /* a TRACE to subtract, or NULL */
-    bool with_events;  /* the timeline too; without it, profiles have no events */
+    const char *since;    /* a TRACE to subtract, or NULL */
+    struct window window; /* each profile is cut to it, on the axis of its own run */
+    bool with_events;     /* without it, profiles may have no events and no stretches */
+    bool with_time_map;   /* a window implies it, and it implies events */
     enum input_purpose purpose;
 };
 
@@ -19,6 +22,11 @@ struct input_origin {
     /* Counts from 0, and never goes down from one visit to the next. Each folder in a folder of
      * folders is a run of its own; all other arguments together are one. */
     size_t run;
+    /* Of the profile as it was before the window cut it; NULL if that was not asked for. */
+    const struct time_map *time_map;
+    /* With a map: the part of the axis that the whole input has in the window. It is the same in
+     * every visit, and is what intervals divide. */
+    struct period shown;
 };
 
 /* The profile holds one process, or several if it was merged. The visitor may change it, or keep it

@@ -63,6 +63,12 @@ static bool fits_parent(const struct profile *profile, size_t index)
                                          : parent->kind == PROFILE_SCOPE;
 }
 
+static bool is_counted(const struct profile *profile, const struct profile_node *node)
+{
+    uint32_t process = profile->threads[node->thread].process;
+    return node->kind != PROFILE_SAMPLED && profile->processes[process].source != PROFILE_FROM_PERF;
+}
+
 /* Adds to `used_ns`, unless that would take it over `whole_ns`. */
 static bool take_part(uint64_t *used_ns, uint64_t part_ns, uint64_t whole_ns)
 {
@@ -94,7 +100,7 @@ static const char *node_fault(const struct profile *profile, size_t index, uint6
 
     if (!fits_parent(profile, index))
         return "has an impossible parent";
-    if ((node->kind == PROFILE_SAMPLED) != (figures->calls == PROFILE_UNKNOWN))
+    if (is_counted(profile, node) == (figures->calls == PROFILE_UNKNOWN))
         return "has an impossible count of calls";
     if (!is_part(figures->cpu_ns, figures->self_ns) || figures->unsampled_ns > figures->self_ns)
         return "has a part that is longer than its self time";

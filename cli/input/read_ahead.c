@@ -34,10 +34,14 @@ static bool is_small_file(const char *path)
 static void start(struct read_ahead *ahead)
 {
     struct reading *reading = &ahead->readings[ahead->started % ahead->width];
+    struct source *source = &ahead->sources->items[ahead->started++];
 
-    *reading = (struct reading){.path = ahead->sources->items[ahead->started++].path,
-                                .with_events = ahead->with_events};
-    reading->on_thread = ahead->width > 1 && is_small_file(reading->path) &&
+    *reading = (struct reading){.path = source->path,
+                                .with_events = ahead->with_events,
+                                .succeeded = source->held.process_count > 0,
+                                .profile = source->held};
+    source->held = (struct profile){0};
+    reading->on_thread = !reading->succeeded && ahead->width > 1 && is_small_file(reading->path) &&
                          !pthread_create(&reading->thread, NULL, read_file, reading);
 }
 
@@ -51,7 +55,7 @@ bool read_ahead_next(struct read_ahead *ahead, struct profile *profile, struct i
     struct reading *reading = &ahead->readings[ahead->taken++ % ahead->width];
     if (reading->on_thread)
         pthread_join(reading->thread, NULL);
-    else
+    else if (!reading->succeeded)
         read_file(reading);
     *profile = reading->profile;
     *error = reading->error;

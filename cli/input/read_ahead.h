@@ -12,7 +12,7 @@ enum { READ_AHEAD_MOST = 8 };
 
 /* Set the first two and zero the rest. */
 struct read_ahead {
-    const struct sources *sources;
+    struct sources *sources;
     bool with_events;
     size_t taken, started, width;
     struct reading {
@@ -24,8 +24,8 @@ struct read_ahead {
     } readings[READ_AHEAD_MOST];
 };
 
-/* input_file_read() of the next source. It must be called for each of them, unless the command
- * exits. */
+/* input_file_read() of the next source, or the profile that it holds. It must be called for each of
+ * them, unless the command exits. */
 bool read_ahead_next(struct read_ahead *ahead, struct profile *profile, struct input_error *error);
 
 #endif

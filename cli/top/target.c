@@ -1,12 +1,12 @@
 #include "cli/top/target.h"
 
+#include "cli/arithmetic/profile_copy.h"
+#include "cli/arithmetic/subtract.h"
 #include "cli/base/allocate.h"
 #include "cli/base/message.h"
 #include "cli/base/names.h"
 #include "cli/base/walk.h"
 #include "cli/input/input_file.h"
-#include "cli/input/profile_copy.h"
-#include "cli/input/subtract.h"
 #include "common/recording/recording_reader.h"
 
 #include <bsd/stdlib.h>
@@ -38,7 +38,7 @@ static void add_if_running(struct target *target, const char *path, struct profi
 
     if (input_file_read(path, false, &found, &error)) {
         if (found.process_count && found.processes[0].running &&
-            !subtract_find_process(profile, found.processes))
+            !profile_find_process(profile, found.processes))
             profile_copy(profile, &found, NULL);
     } else if (error.fault == INPUT_UNUSABLE) {
         target->fault = allocate_printf("%s: %s", path, error.cause);

@@ -1,10 +1,10 @@
 #include "cli/top/watch.h"
 
+#include "cli/arithmetic/profile_copy.h"
+#include "cli/arithmetic/subtract.h"
 #include "cli/base/monotonic.h"
 #include "cli/base/names.h"
 #include "cli/base/text.h"
-#include "cli/input/profile_copy.h"
-#include "cli/input/subtract.h"
 #include "cli/output/human.h"
 
 #include <poll.h>

@@ -3,7 +3,7 @@
 #define TTRACE_WATCH_H
 
 #include "cli/analysis/narrowing.h"
-#include "cli/input/since.h"
+#include "cli/input/input.h"
 #include "cli/output/breakdown.h"
 #include "cli/top/target.h"
 

@@ -58,6 +58,13 @@ static inline uint64_t larger_of(uint64_t left, uint64_t right)
     return left > right ? left : right;
 }
 
+/* No time and no calls, with those measures unknown that are unknown in `other`. */
+static inline struct figures figures_none_like(const struct figures *other)
+{
+    return (struct figures){.cpu_ns = other->cpu_ns == PROFILE_UNKNOWN ? PROFILE_UNKNOWN : 0,
+                            .calls = other->calls == PROFILE_UNKNOWN ? PROFILE_UNKNOWN : 0};
+}
+
 /* Cuts the parts of self_ns down to it. */
 static inline void figures_limit(struct figures *figures)
 {

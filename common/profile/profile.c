@@ -224,3 +224,20 @@ const char *profile_rows(const struct profile *profile, enum profile_table table
         return NULL;
     }
 }
+
+void profile_shorten(struct profile *profile, enum profile_table table, size_t count)
+{
+#define COUNT_ADDRESS(table, noun) &profile->noun##_count,
+    size_t *counts[] = {PROFILE_TABLES(COUNT_ADDRESS)};
+
+    *counts[table] = count;
+}
+
+const struct profile_process *profile_find_process(const struct profile *profile,
+                                                   const struct profile_process *process)
+{
+    for (size_t index = 0; process->id && index < profile->process_count; index++)
+        if (profile->processes[index].id == process->id)
+            return &profile->processes[index];
+    return NULL;
+}

@@ -266,4 +266,11 @@ uint32_t profile_add_row(struct profile *profile, enum profile_table table, cons
 /* A table's first row, and how many there are. */
 const char *profile_rows(const struct profile *profile, enum profile_table table, size_t *count);
 
+/* Keeps only a table's first rows. Not for the sites. */
+void profile_shorten(struct profile *profile, enum profile_table table, size_t count);
+
+/* The process of `profile` that is the same process image as `process`, or NULL. */
+const struct profile_process *profile_find_process(const struct profile *profile,
+                                                   const struct profile_process *process);
+
 #endif

@@ -65,10 +65,6 @@ void put_slice(struct trace_output *out, uint32_t process, uint64_t tid, uint64_
 
 void put_flush(struct trace_output *out);
 
-/* Sorts the events by thread, with parents before their children, and drops repeats. False if
- * memory ran out. */
-bool timeline_sort(struct profile *profile);
-
 /* The sorted events, and the names of the threads. False if memory ran out. */
 bool put_timeline(struct trace_output *out);
 

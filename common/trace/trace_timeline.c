@@ -1,5 +1,4 @@
 /* The events of a trace's timeline, as every viewer takes them: in order, and strictly nested. */
-#include "common/base/array.h"
 #include "common/base/memory.h"
 #include "common/trace/trace_output.h"
 
@@ -16,43 +15,6 @@ struct track {
         uint64_t limit_ns; /* where its children must end */
     } open[DEEPEST];
 };
-
-/* By thread, with parents before their children. Repeats end up side by side. */
-static int timeline_order(const void *left_event, const void *right_event)
-{
-    const struct profile_event *left = left_event, *right = right_event;
-
-    if (left->process != right->process)
-        return ARRAY_COMPARE(left->process, right->process);
-    /* Thread 0 is last, so that the id made up for it can be above the others. */
-    if (left->tid != right->tid)
-        return ARRAY_COMPARE(left->tid - 1, right->tid - 1);
-    if (left->start_ns != right->start_ns)
-        return ARRAY_COMPARE(left->start_ns, right->start_ns);
-    if (left->end_ns != right->end_ns)
-        return ARRAY_COMPARE(right->end_ns, left->end_ns);
-    return ARRAY_COMPARE(left->self_ns, right->self_ns);
-}
-
-static bool repeats(const struct profile_event *event, const struct profile_event *before)
-{
-    return !timeline_order(event, before) && event->site == before->site &&
-           event->category == before->category && event->detail == before->detail;
-}
-
-bool timeline_sort(struct profile *profile)
-{
-    struct profile_event *events = profile->events;
-    size_t kept = 0;
-
-    if (!array_sort(events, profile->event_count, sizeof *events, timeline_order))
-        return false;
-    for (size_t index = 0; index < profile->event_count; index++)
-        if (!kept || !repeats(&events[index], &events[kept - 1]))
-            events[kept++] = events[index];
-    profile->event_count = kept;
-    return true;
-}
 
 /* Opens a slice for the event, cut to fit its parent. NULL if it lies too deep. */
 static const struct open_slice *nest(struct track *track, const struct profile_event *event)

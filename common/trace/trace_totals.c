@@ -53,7 +53,7 @@ static bool enter(struct record_set *sums, const struct profile *profile,
 
     if (!(sum = scope_sum(sums, profile, node)))
         return false;
-    sum->calls += node->figures.calls;
+    sum->calls = add_known(sum->calls, node->figures.calls);
     if (!sum->open++)
         sum->ns += total_ns;
     return true;
@@ -154,6 +154,10 @@ static void put_total(struct trace_output *out, const struct sum *sum)
     put_slice(out, sum->key.process, out->highest_tid + 1, 0, sum->ns);
     put(out, "Total ");
     put_text(out, sum->key.name);
+    if (sum->calls == PROFILE_UNKNOWN) {
+        put(out, "\",\"args\":{\"count\":null,\"avg ms\":null}}");
+        return;
+    }
     put(out, "\",\"args\":{\"count\":");
     put_number(out, sum->calls);
     put(out, ",\"avg ms\":");

@@ -2,6 +2,7 @@
 
 #include "common/base/memory.h"
 #include "common/profile/schema.h"
+#include "common/profile/timeline.h"
 #include "common/trace/trace_output.h"
 
 #include <errno.h>

@@ -19,6 +19,7 @@ class Merge(made_up.TestCase):
         trace["ttrace"]["processes"][0][5] = str((EPOCH_US + start_us) * 1000)
         arguments = {"self_us": 9, "detail": path}
         event = {"ph": "X", "pid": 100, "tid": 100, "ts": 5, "dur": 9, "name": "parse", "args": arguments}
+        del trace["ttrace"]["events"]  # as in format 1
         self.work.write(path, json.dumps({**trace, "traceEvents": [event]}))
 
     def setUp(self):

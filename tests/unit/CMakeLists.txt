@@ -10,6 +10,7 @@ ttrace_unit_test(site_packing)
 ttrace_unit_test(subtract ttrace_cli)
 ttrace_unit_test(text ttrace_cli)
 ttrace_unit_test(trace_writer ttrace_cli)
+ttrace_unit_test(window ttrace_cli)
 
 if(TTRACE_BUILD_PLUGIN)
   ttrace_unit_test(name ttrace_selection)

@@ -158,6 +158,99 @@ static void spans_and_events_keep_what_came_after(void **state)
     assert_int_equal(later.events[0].end_ns, 500);
 }
 
+static void cpu_time_that_moved_is_made_up_within_the_scope(void **state)
+{
+    (void)state;
+    uint32_t scope = made_scope(&earlier, TOP, "run", 0, 1);
+    uint32_t first = made_sampled(&earlier, scope, "first", 10000);
+    uint32_t second = made_sampled(&earlier, scope, "second", 10000);
+    earlier.nodes[first].figures.cpu_ns = 9000;
+    earlier.nodes[second].figures.cpu_ns = 1000;
+    earlier.nodes[second].figures.variance[TIME_WALL] = 900;
+    earlier.threads[0].cpu_ns = 10000;
+    profile_add_wait(&earlier, &(struct profile_wait){second, made_text(&earlier, "read"), 9000});
+
+    made_scope(&later, TOP, "run", 0, 2);
+    made_sampled(&later, scope, "first", 20000);
+    made_sampled(&later, scope, "second", 30000);
+    later.nodes[first].figures.cpu_ns = 8000;
+    later.nodes[second].figures.cpu_ns = 7000;
+    later.nodes[second].figures.variance[TIME_WALL] = 600;
+    later.threads[0].cpu_ns = 15000;
+    profile_add_wait(&later, &(struct profile_wait){second, made_text(&later, "read"), 13000});
+    profile_add_wait(&later, &(struct profile_wait){second, made_text(&later, "poll"), 10000});
+
+    subtract_profile(&later, &earlier);
+    assert_int_equal(later.nodes[first].figures.cpu_ns, 0);
+    assert_int_equal(later.nodes[second].figures.cpu_ns, 5000);
+    assert_int_equal(later.nodes[second].figures.variance[TIME_WALL], 400);
+    assert_int_equal(later.threads[0].cpu_ns, 5000);
+    assert_int_equal(later.waits[0].ns, 4000);
+    assert_int_equal(later.waits[1].ns, 10000);
+}
+
+/* Bucket i has the calls from 100 * i up to 100 * (i + 1). */
+static uint32_t made_latency(struct profile *profile, const char *name, uint64_t min_ns,
+                             uint64_t max_ns, const uint64_t calls[4])
+{
+    struct profile_latency latency = {0, made_site(profile, name, PROFILE_SITE_TIMED),
+                                      calls[0] + calls[1] + calls[2] + calls[3], min_ns, max_ns};
+    uint32_t at = profile_add_latency(profile, &latency);
+
+    for (uint64_t index = 0; index < 4; index++)
+        if (calls[index])
+            profile_add_bucket(profile, &(struct profile_bucket){at, (uint32_t)index, 100 * index,
+                                                                 100 * index + 100, calls[index]});
+    return at;
+}
+
+static void latencies_keep_the_later_calls(void **state)
+{
+    (void)state;
+    made_latency(&earlier, "get", 20, 390, (uint64_t[]){5, 1, 0, 1});
+    made_latency(&earlier, "load", 50, 50, (uint64_t[]){1, 0, 0, 0});
+    made_latency(&later, "load", 50, 50, (uint64_t[]){1, 0, 0, 0});
+    uint32_t first = made_latency(&later, "get", 20, 390, (uint64_t[]){5, 2, 0, 1});
+    uint32_t twin = made_latency(&later, "get", 110, 250, (uint64_t[]){0, 3, 1, 0});
+    profile_add_slow_call(&later, &(struct profile_slow_call){first, 100, 0, 0, 400, 390});
+    profile_add_slow_call(&later, &(struct profile_slow_call){twin, 100, 0, 0, 1500, 250});
+    profile_add_slow_part(&later, &(struct profile_slow_part){0, 0, 390});
+    profile_add_slow_part(&later, &(struct profile_slow_part){1, 0, 250});
+
+    subtract_profile(&later, &earlier);
+    assert_int_equal(later.latency_count, 1);
+    assert_int_equal(later.latencies[0].calls, 5);
+    assert_int_equal(later.latencies[0].min_ns, 100);
+    assert_int_equal(later.latencies[0].max_ns, 300);
+    assert_int_equal(later.bucket_count, 2);
+    assert_int_equal(later.buckets[0].calls, 4);
+    assert_int_equal(later.slow_call_count, 1);
+    assert_int_equal(later.slow_calls[0].latency, 0);
+    assert_int_equal(later.slow_calls[0].start_ns, 500);
+    assert_int_equal(later.slow_part_count, 1);
+    assert_int_equal(later.slow_parts[0].slow_call, 0);
+    assert_int_equal(later.slow_parts[0].ns, 250);
+}
+
+static void stretches_and_counters_keep_what_came_after(void **state)
+{
+    (void)state;
+    uint32_t node = made_scope(&later, TOP, "f", 3000, 1);
+    profile_add_stretch(&later, &(struct profile_stretch){0, 500, 500, 500, 5, node, 0});
+    profile_add_stretch(&later, &(struct profile_stretch){500, 2500, 1000, 400, 8, node, 0});
+    struct profile_event *counter = made_event(&later, "", 1200, 1200);
+    counter->site = made_site(&later, "queue", PROFILE_SITE_COUNTER);
+    counter->value = 2.5;
+
+    subtract_profile(&later, &earlier);
+    assert_int_equal(later.stretch_count, 1);
+    assert_int_equal(later.stretches[0].end_ns, 1500);
+    assert_int_equal(later.stretches[0].self_ns, 750);
+    assert_int_equal(later.stretches[0].cpu_ns, 300);
+    assert_int_equal(later.events[0].start_ns, 200);
+    assert_true(later.events[0].value == 2.5);
+}
+
 static void another_image_of_the_pid_stays_whole(void **state)
 {
     (void)state;
@@ -165,8 +258,8 @@ static void another_image_of_the_pid_stays_whole(void **state)
     made_process(&later, 8, 100);
     uint32_t other = made_scope(&later, TOP, "f", 150, 2);
 
-    assert_null(subtract_find_process(&earlier, &later.processes[1]));
-    assert_ptr_equal(subtract_find_process(&earlier, &later.processes[0]), earlier.processes);
+    assert_null(profile_find_process(&earlier, &later.processes[1]));
+    assert_ptr_equal(profile_find_process(&earlier, &later.processes[0]), earlier.processes);
     subtract_profile(&later, &earlier);
     assert_node(other, 150, 2);
 }
@@ -183,6 +276,9 @@ int main(void)
         TEST(threads_are_followed_into_their_fold),
         TEST(twin_paths_are_one),
         TEST(spans_and_events_keep_what_came_after),
+        TEST(cpu_time_that_moved_is_made_up_within_the_scope),
+        TEST(latencies_keep_the_later_calls),
+        TEST(stretches_and_counters_keep_what_came_after),
         TEST(another_image_of_the_pid_stays_whole),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

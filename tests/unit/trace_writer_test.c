@@ -122,7 +122,7 @@ static void add_full_process(struct profile *profile, const struct profile_site 
         .lost = {1, 2, 3, 4, 5, 6},
         .overlaps = 7,
         .blind_spots = PROFILE_BLIND_STARVED,
-        .source = PROFILE_FROM_PERF,
+        .source = rank ? PROFILE_FROM_PLUGIN : PROFILE_FROM_PERF,
         .complete = rank == 0,
     };
     profile->threads[process].cpu_ns = rank ? PROFILE_UNKNOWN : 77;
@@ -135,7 +135,10 @@ static void add_full_process(struct profile *profile, const struct profile_site 
     profile->nodes[leaf].category = site->category;
     profile->nodes[leaf].caller = site->file;
     profile->nodes[leaf].figures =
-        (struct figures){30, 12, 3, PROFILE_UNKNOWN, {8, 0, PROFILE_UNKNOWN}, true};
+        (struct figures){30, 12, 3, PROFILE_UNKNOWN, {8, 9, PROFILE_UNKNOWN}, true};
+    if (profile->processes[process].source == PROFILE_FROM_PERF)
+        profile->nodes[scope].figures.calls = profile->nodes[detail].figures.calls =
+            PROFILE_UNKNOWN;
     uint32_t span = made_site(profile, "request", PROFILE_SITE_SPAN);
     profile_add_span(profile, &(struct profile_span){process, span, 4, 5000});
     add_later_tables(profile, process, leaf);

@@ -48,8 +48,8 @@ static void take_processes(struct source *source, struct profile *profile)
     source->counted = allocate(profile->process_count, sizeof *source->counted);
     for (size_t index = 0; index < profile->process_count; index++) {
         const struct profile_process *process = &profile->processes[index];
-        source->processes[index] =
-            (struct source_process){key_of(process), process->duration_ns, process->complete};
+        source->processes[index] = (struct source_process){key_of(process), process->start_unix_ns,
+                                                           process->duration_ns, process->complete};
         source->counted[index] = true;
     }
     profile_free(profile);
@@ -241,6 +241,7 @@ struct sources sources_list(char *const *paths, size_t path_count, enum input_pu
 
 static void source_free(struct source *source)
 {
+    profile_free(&source->held);
     free(source->path);
     free(source->processes);
     free(source->counted);

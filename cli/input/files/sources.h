@@ -11,7 +11,7 @@ struct source_process {
     struct process_key {
         uint64_t id, pid, start_unix_ns, duration_ns;
     } key;
-    uint64_t duration_ns;
+    uint64_t start_unix_ns, duration_ns;
     bool complete;
 };
 
@@ -27,7 +27,8 @@ struct source {
     /* None are known of a pipe; nor of another tool's trace, unless a merged one may hold them. */
     struct source_process *processes;
     size_t process_count;
-    bool *counted; /* for each of them; all true at first */
+    bool *counted;       /* for each of them; all true at first */
+    struct profile held; /* empty, unless the file has been read ahead of its turn */
 };
 
 struct sources {

@@ -133,7 +133,8 @@ bool trace_tables_read(struct json_reader *reader, enum read_extent extent, stru
         if (seen[key])
             return json_fail(reader, "damaged: ttrace.%s is there twice", key_name(key));
         seen[key] = seen_any = true;
-        if (key == PROFILE_TABLE(events) && extent != READ_TIMELINE)
+        if ((key == PROFILE_TABLE(events) || key == PROFILE_TABLE(stretches)) &&
+            extent != READ_TIMELINE)
             json_skip(reader);
         else if (key != KEY_FORMAT && !read_list(reader, key, profile))
             return false;

@@ -8,7 +8,7 @@
 enum read_extent {
     READ_IDENTITY, /* the processes, and perhaps more */
     READ_PROFILE,
-    READ_TIMELINE, /* the profile with its events */
+    READ_TIMELINE, /* the profile with its events and stretches */
 };
 
 /* Reads the inside of that object into an empty profile, which is not yet checked for sense.

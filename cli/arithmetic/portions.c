@@ -1,0 +1,74 @@
+#include "cli/arithmetic/portions.h"
+
+#include "cli/base/allocate.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+void portions_add(struct portions *portions, struct portion portion)
+{
+    if (!array_reserve(&portions->items, &portions->room, portions->count + 1, sizeof portion))
+        out_of_memory();
+    portions->items[portions->count++] = portion;
+}
+
+void portions_group(struct portions *portions, size_t owner_count)
+{
+    struct portions grouped = {.count = portions->count,
+                               .starts = allocate(owner_count + 1, sizeof(size_t))};
+
+    if (!array_reserve(&grouped.items, &grouped.room, grouped.count, sizeof *grouped.items))
+        out_of_memory();
+    for (size_t index = 0; index < grouped.count; index++)
+        grouped.starts[portions->items[index].owner]++;
+    for (size_t owner = 0; owner < owner_count; owner++)
+        grouped.starts[owner + 1] += grouped.starts[owner];
+    for (size_t index = grouped.count; index--;)
+        grouped.items[--grouped.starts[portions->items[index].owner]] = portions->items[index];
+    portions_free(portions);
+    *portions = grouped;
+}
+
+void portions_free(struct portions *portions)
+{
+    array_free(portions->items, portions->room, sizeof *portions->items);
+    free(portions->starts);
+    *portions = (struct portions){0};
+}
+
+size_t edges_after(const struct edges *edges, uint64_t ns)
+{
+    size_t low = 0, high = edges->count;
+
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        if (edges->times[middle] > ns)
+            high = middle;
+        else
+            low = middle + 1;
+    }
+    return low;
+}
+
+uint64_t portions_before(const struct portions *portions, size_t owner, const struct edges *edges,
+                         portion_measure *measure, const void *context, uint64_t *amounts)
+{
+    uint64_t total = 0;
+
+    memset(amounts, 0, edges->count * sizeof *amounts);
+    for (size_t at = portions->starts[owner]; at < portions->starts[owner + 1]; at++) {
+        const struct portion *portion = &portions->items[at];
+        uint64_t amount = measure ? measure(portion, context) : portion->ns, given = 0;
+
+        for (size_t edge = edges_after(edges, portion->period.start_ns);
+             edge < edges->count && given < amount; edge++) {
+            uint64_t before = amount_before(amount, portion->period, edges->times[edge]);
+            amounts[edge] += before - given;
+            given = before;
+        }
+        total += amount;
+    }
+    for (size_t edge = 1; total && edge < edges->count; edge++)
+        amounts[edge] += amounts[edge - 1];
+    return total;
+}

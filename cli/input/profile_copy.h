@@ -1,1 +1,0 @@
-#include "cli/arithmetic/profile_copy.h"

@@ -1,1 +1,0 @@
-#include "cli/input/input.h"
