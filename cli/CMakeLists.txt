@@ -1,6 +1,6 @@
 find_package(PkgConfig)
 if(PKG_CONFIG_FOUND)
-  pkg_check_modules(CLI_LIBRARIES IMPORTED_TARGET libbsd libdw libelf libzstd ncursesw smartcols yajl zlib)
+  pkg_check_modules(CLI_LIBRARIES IMPORTED_TARGET libbsd libdw libelf libzstd ncursesw yajl zlib)
   pkg_check_modules(PROTOBUF_C IMPORTED_TARGET libprotobuf-c)
 endif()
 find_program(TTRACE_PROTOC_C protoc-c)

@@ -1,8 +1,22 @@
 #include "cli/analysis/call_paths.h"
 
 #include "cli/base/allocate.h"
+#include "cli/base/names.h"
 
 #include <stdlib.h>
+
+static uint32_t find_or_add(struct call_paths *paths, struct call_path path)
+{
+    struct key key = {{path.name, path.file, path.category, path.caller},
+                      (uint64_t)path.parent << 1 | path.sampled};
+    uint32_t at = key_set_add(&paths->keys, &key);
+
+    if (at == paths->count) {
+        paths->paths = allocate_next(paths->paths, paths->count, sizeof *paths->paths);
+        paths->paths[paths->count++] = path;
+    }
+    return at;
+}
 
 static uint32_t find_path(struct call_paths *paths, const struct tree *tree, uint32_t index,
                           uint32_t parent)
@@ -18,15 +32,30 @@ static uint32_t find_path(struct call_paths *paths, const struct tree *tree, uin
         .parent = parent,
         .sampled = node->kind == PROFILE_SAMPLED,
     };
-    struct key key = {{path.name, path.file, path.category, path.caller},
-                      (uint64_t)parent << 1 | path.sampled};
-    uint32_t at = key_set_add(&paths->keys, &key);
 
-    if (at == paths->count) {
-        paths->paths = allocate_next(paths->paths, paths->count, sizeof *paths->paths);
-        paths->paths[paths->count++] = path;
-    }
-    return at;
+    return find_or_add(paths, path);
+}
+
+struct placed_paths {
+    struct call_paths *paths;
+    const uint32_t *path_of;
+};
+
+static void move_to_leaf(void *context, uint32_t node, const char *wait,
+                         const struct figures *figures)
+{
+    const struct placed_paths *placed = context;
+    struct call_path *waiter = &placed->paths->paths[placed->path_of[node]];
+
+    waiter->figures.self_ns -= figures->self_ns;
+
+    uint32_t leaf = find_or_add(placed->paths, (struct call_path){.name = name_printf("[%s]", wait),
+                                                                  .file = NAME_NONE,
+                                                                  .category = waiter->category,
+                                                                  .caller = waiter->caller,
+                                                                  .parent = placed->path_of[node]});
+    figures_add(&placed->paths->paths[leaf].figures, figures);
+    placed->paths->paths[leaf].total_ns += figures->self_ns;
 }
 
 uint32_t *call_paths_add_indexed(struct call_paths *paths, const struct tree *tree)
@@ -37,20 +66,20 @@ uint32_t *call_paths_add_indexed(struct call_paths *paths, const struct tree *tr
         const struct profile_node *node = &tree->profile->nodes[i];
         uint32_t parent =
             node->parent == PROFILE_NO_PARENT ? CALL_PATH_NO_PARENT : path_of[node->parent];
-        bool folded = node->kind == PROFILE_DETAIL && parent != CALL_PATH_NO_PARENT;
+        bool is_detail = node->kind == PROFILE_DETAIL && parent != CALL_PATH_NO_PARENT;
 
         if (tree->subtrees[i].state == TREE_OUTSIDE) {
             path_of[i] = CALL_PATH_NO_PARENT;
             continue;
         }
-        path_of[i] = folded ? parent : find_path(paths, tree, i, parent);
+        path_of[i] = is_detail ? parent : find_path(paths, tree, i, parent);
 
         struct call_path *path = &paths->paths[path_of[i]];
-        path->self_ns += node->figures.self_ns;
-        path->total_ns += folded ? 0 : tree->subtrees[i].total_ns;
-        path->calls = add_known(path->calls, node->figures.calls);
-        path->estimated |= node->figures.estimated;
+        figures_add(&path->figures, &node->figures);
+        path->total_ns += is_detail ? 0 : tree->subtrees[i].total_ns[TIME_WALL];
     }
+    if (paths->with_waits)
+        tree_visit_waits(tree, move_to_leaf, &(struct placed_paths){paths, path_of});
     return path_of;
 }
 

@@ -15,11 +15,9 @@ struct call_path {
     const char *caller; /* the nearest enclosing category other than `category` */
     uint32_t line;
     uint32_t parent; /* an earlier path, or CALL_PATH_NO_PARENT */
-    uint64_t self_ns;
-    uint64_t total_ns; /* with all paths below it */
-    uint64_t calls;    /* PROFILE_UNKNOWN if sampled */
-    bool sampled;      /* a sampled function, and so a leaf */
-    bool estimated;
+    struct figures figures;
+    uint64_t total_ns; /* of wall time, with all paths below it */
+    bool sampled;      /* a sampled function, which calls no other */
 };
 
 /* All zeros is empty. The self times add up to the traced time; some paths may have none. With
@@ -28,6 +26,7 @@ struct call_paths {
     struct call_path *paths;
     size_t count;
     struct key_set keys;
+    bool with_waits; /* set it first: a path's waiting goes to leaves such as "[futex]" below it */
 };
 
 void call_paths_add(struct call_paths *paths, const struct tree *tree);

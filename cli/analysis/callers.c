@@ -51,21 +51,40 @@ static uint32_t scope_row(struct rows *rows, const struct tree *tree, uint32_t s
     return rows_find_function(rows, tree, tree_site(tree, scope));
 }
 
-void callers_add(struct callers *callers, const struct tree *tree)
+static void add_by_caller(struct callers *callers, const struct tree *tree, const bool *chosen)
 {
+    struct rows *rows = &callers->view.rows;
     uint32_t *row_of = allocate(tree->profile->node_count, sizeof *row_of);
-    uint32_t *scopes = callers->by == VIEW_FUNCTION ? caller_scopes(tree, callers->subject) : NULL;
+    uint32_t *scopes =
+        callers->view.by == VIEW_FUNCTION ? caller_scopes(tree, callers->subject) : NULL;
 
     for (uint32_t i = 0; i < tree->profile->node_count; i++) {
-        if (tree_name(tree, identity(tree, i, callers->subject)) != callers->name)
+        if (!chosen[i])
             row_of[i] = NO_ROW;
         else if (scopes)
-            row_of[i] = scope_row(&callers->rows, tree, scopes[i]);
+            row_of[i] = scope_row(rows, tree, scopes[i]);
         else
-            row_of[i] = rows_find_name(&callers->rows,
-                                       tree_name(tree, caller_category(tree, i, callers->subject)));
+            row_of[i] =
+                rows_find_name(rows, tree_name(tree, caller_category(tree, i, callers->subject)));
     }
-    rows_add(&callers->rows, tree, row_of, scopes);
+    rows_add(rows, tree, row_of, scopes);
     free(scopes);
     free(row_of);
+}
+
+void callers_add(struct callers *callers, const struct tree *tree, const struct name_match *match)
+{
+    bool *chosen = allocate(tree->profile->node_count, sizeof *chosen);
+
+    for (uint32_t i = 0; i < tree->profile->node_count; i++) {
+        const struct profile_node *node = &tree->profile->nodes[i];
+
+        chosen[i] = callers->subject == VIEW_CATEGORY ? match->categories[node->category]
+                                                      : match->sites[node->site];
+    }
+    if (view_splits_nodes(callers->view.by))
+        view_add_chosen(&callers->view, tree, chosen);
+    else
+        add_by_caller(callers, tree, chosen);
+    free(chosen);
 }

@@ -23,30 +23,55 @@ static void add_name(struct known_names *known_names, const char *name, unsigned
     known_names->roles[index] |= roles;
 }
 
+unsigned char *roles_of_sites(const struct profile *profile)
+{
+    static const unsigned char of_kind[PROFILE_SITE_MARK + 1] = {
+        [PROFILE_SITE_TIMED] = ROLE_TIMED,
+        [PROFILE_SITE_SAMPLED] = ROLE_SAMPLED,
+        [PROFILE_SITE_BLOCK] = ROLE_TIMED,
+        [PROFILE_SITE_SPAN] = ROLE_SPAN,
+    };
+    unsigned char *roles = allocate(profile->site_count, sizeof *roles);
+
+    for (size_t i = 0; i < profile->site_count; i++)
+        roles[i] = of_kind[profile->sites[i].kind];
+    for (size_t i = 0; i < profile->node_count; i++) {
+        if (profile->processes[profile->threads[profile->nodes[i].thread].process].source ==
+            PROFILE_FROM_PERF)
+            roles[profile->nodes[i].site] |= ROLE_TIMED;
+    }
+    return roles;
+}
+
+bool *category_strings(const struct profile *profile)
+{
+    bool *is_category = allocate(profile_string_count(profile), sizeof *is_category);
+
+    for (size_t i = 0; i < profile->site_count; i++)
+        is_category[profile->sites[i].category] = true;
+    for (size_t i = 0; i < profile->node_count; i++)
+        is_category[profile->nodes[i].caller] = true;
+    /* The empty one, NAME_NONE, counts only if it has nodes of its own. */
+    is_category[0] = false;
+    for (size_t i = 0; i < profile->node_count; i++)
+        is_category[profile->nodes[i].category] = true;
+    return is_category;
+}
+
+/* Sites count even if they took no time: that is a result, and no mistake in the name. */
 void known_names_add(struct known_names *known_names, const struct tree *tree)
 {
     const struct profile *profile = tree->profile;
-    size_t string_count = profile_string_count(profile);
-    unsigned char *roles = allocate(string_count, sizeof *roles);
+    unsigned char *roles = roles_of_sites(profile);
+    bool *is_category = category_strings(profile);
 
-    /* Sites count even if they took no time: that is a result, and no mistake in the name. */
-    for (size_t i = 0; i < profile->site_count; i++) {
-        const struct profile_site *site = &profile->sites[i];
-
-        if (site->kind != PROFILE_SITE_SPAN)
-            roles[site->name] |= site->kind == PROFILE_SITE_SAMPLED ? ROLE_SAMPLED : ROLE_TIMED;
-        if (site->category)
-            roles[site->category] |= ROLE_CATEGORY;
+    for (size_t i = 0; i < profile->site_count; i++)
+        add_name(known_names, tree_name(tree, profile->sites[i].name), roles[i]);
+    for (profile_string string = 0; string < profile_string_count(profile); string++) {
+        if (is_category[string])
+            add_name(known_names, tree_name(tree, string), ROLE_CATEGORY);
     }
-    for (size_t i = 0; i < profile->node_count; i++) {
-        roles[profile->nodes[i].category] |= ROLE_CATEGORY;
-        if (profile->nodes[i].caller)
-            roles[profile->nodes[i].caller] |= ROLE_CATEGORY;
-    }
-    for (profile_string string = 0; string < string_count; string++) {
-        if (roles[string])
-            add_name(known_names, tree_name(tree, string), roles[string]);
-    }
+    free(is_category);
     free(roles);
 }
 
@@ -57,7 +82,7 @@ void known_names_free(struct known_names *known_names)
     known_names->roles = NULL;
 }
 
-unsigned known_names_roles(const struct known_names *known_names, const char *name)
+static unsigned known_names_roles(const struct known_names *known_names, const char *name)
 {
     uint32_t index = key_set_find(&known_names->names, &(struct key){.names = {name}});
 
@@ -133,18 +158,18 @@ static const char *nearest(const struct known_names *known_names, const char *ty
     return text;
 }
 
-void known_names_require(const struct known_names *known_names, const char *place, const char *name,
-                         unsigned roles)
+void known_names_refuse(const struct known_names *known_names, const char *place, const char *name,
+                        unsigned roles)
 {
     unsigned actual = known_names_roles(known_names, name);
-    const char *wanted = roles == ROLE_TIMED ? "timed scope" : "category or function";
+    const char *wanted = roles & ROLE_CATEGORY ? "category or function" : "timed scope";
 
-    if (actual & roles)
-        return;
     if (actual)
         message_exit("%s: '%s' is a %s, not a %s%s", place, name,
-                     actual & ROLE_CATEGORY ? "category" : "sampled function", wanted,
-                     nearest(known_names, name, roles));
+                     actual & ROLE_CATEGORY  ? "category"
+                     : actual & ROLE_SAMPLED ? "sampled function"
+                                             : "span",
+                     wanted, nearest(known_names, name, roles));
     message_exit("%s: no %s is named '%s'%s", place, wanted, name,
                  nearest(known_names, name, roles));
 }

@@ -7,10 +7,16 @@
 
 enum name_role {
     ROLE_CATEGORY = 1,
-    ROLE_TIMED = 2, /* a function or another scope */
+    ROLE_TIMED = 2, /* a function or another scope, or a frame of perf's: it has callees */
     ROLE_SAMPLED = 4,
-    ROLE_ANY = ROLE_CATEGORY | ROLE_TIMED | ROLE_SAMPLED,
+    ROLE_SPAN = 8,
+    ROLE_ANY = ROLE_CATEGORY | ROLE_TIMED | ROLE_SAMPLED, /* that has self time */
 };
+
+/* For each site of the profile its role, and for each string whether it is a category. The caller
+ * frees them. */
+unsigned char *roles_of_sites(const struct profile *profile);
+bool *category_strings(const struct profile *profile);
 
 /* All zeros is empty. */
 struct known_names {
@@ -21,12 +27,10 @@ struct known_names {
 void known_names_add(struct known_names *known_names, const struct tree *tree);
 void known_names_free(struct known_names *known_names);
 
-/* The roles that an interned name has had; 0 if it is unknown. */
-unsigned known_names_roles(const struct known_names *known_names, const char *name);
-
-/* Exits, with the nearest names that would do, unless `name` has one of `roles`. The message
- * starts with `place`. */
-void known_names_require(const struct known_names *known_names, const char *place, const char *name,
-                         unsigned roles);
+/* Exits with the message that `name` has none of `roles`, and with the nearest names that would do.
+ * It starts with `place`. */
+__attribute__((noreturn)) void known_names_refuse(const struct known_names *known_names,
+                                                  const char *place, const char *name,
+                                                  unsigned roles);
 
 #endif

@@ -1,6 +1,5 @@
 #include "cli/analysis/narrowing.h"
 
-#include "cli/analysis/regroup.h"
 #include "cli/base/allocate.h"
 #include "cli/base/message.h"
 #include "cli/base/names.h"
@@ -13,16 +12,26 @@ static void add_ignored(void *field, const char *value)
 
     narrowing->ignored =
         allocate_next(narrowing->ignored, narrowing->ignored_count, sizeof *narrowing->ignored);
-    narrowing->ignored[narrowing->ignored_count++] = name_intern(value);
+    narrowing->ignored[narrowing->ignored_count++] =
+        (struct name_query){.text = name_intern(value), .roles = ROLE_ANY};
+}
+
+static void add_thread(void *field, const char *value)
+{
+    struct narrowing *narrowing = field;
+
+    narrowing->threads =
+        allocate_next(narrowing->threads, narrowing->thread_count, sizeof *narrowing->threads);
+    narrowing->threads[narrowing->thread_count++].text = value;
 }
 
 static void set_under(void *field, const char *value)
 {
-    const char **under = field;
+    struct name_query *under = field;
 
-    if (*under)
+    if (under->text)
         message_exit("--under may be given only once");
-    *under = name_intern(value);
+    *under = (struct name_query){.text = name_intern(value), .roles = ROLE_TIMED};
 }
 
 static void set_since(void *field, const char *value)
@@ -36,19 +45,19 @@ static void set_since(void *field, const char *value)
 
 static void set_categories(void *field, const char *value)
 {
-    struct filter **filter = field;
-    struct filter_error error;
+    struct regrouping *categories = field;
 
-    if (*filter)
+    if (categories->filter)
         message_exit("--categories may be given only once");
-    *filter = filter_load(value, &error);
-    if (!*filter)
-        message_exit("%s", error.message);
-    if (!filter_has_categories(*filter))
-        message_exit("%s: --categories needs a filter with a 'category' rule", value);
+    *categories = regrouping_load(value);
 }
 
 static const struct command_option options[] = {
+    {"time", 0, "KIND",
+     "wall, cpu or wait (default: wall, but a table leads\nwith cpu if over a quarter is waiting)",
+     time_choice_set, offsetof(struct narrowing, time)},
+    {"thread", 0, "NAME", "keep only the threads of that name or id;\nmay be repeated", add_thread,
+     0},
     {"ignore", 0, "NAME", "leave out that category's or function's self time;\nmay be repeated",
      add_ignored, 0},
     {"under", 0, "NAME", "keep only the time inside that timed scope", set_under,
@@ -65,41 +74,64 @@ struct option_group narrowing_options(struct narrowing *narrowing)
     return (struct option_group){options, narrowing, "Narrowing"};
 }
 
-static void keep_under(struct tree *tree, const char *name)
+static void keep_threads(struct tree *tree, const struct narrowing *narrowing)
 {
+    bool *chosen = allocate(tree->profile->thread_count, sizeof *chosen);
+
+    for (size_t i = 0; i < narrowing->thread_count; i++)
+        thread_query_match(&narrowing->threads[i], tree, chosen);
+    for (size_t i = 0; i < tree->profile->thread_count; i++)
+        tree->threads[i].is_left_out = !chosen[i];
+    for (uint32_t i = 0; i < tree->profile->node_count; i++) {
+        if (!chosen[tree->profile->nodes[i].thread])
+            tree_leave_out(tree, i, TREE_OUTSIDE);
+    }
+    free(chosen);
+}
+
+static void keep_under(struct tree *tree, struct name_query *query)
+{
+    struct name_match match = name_query_match(query, tree);
+
     for (uint32_t i = 0; i < tree->profile->node_count; i++) {
         const struct profile_node *node = &tree->profile->nodes[i];
         bool inside =
             node->parent != PROFILE_NO_PARENT && tree->subtrees[node->parent].state != TREE_OUTSIDE;
 
-        if (!inside &&
-            (node->kind != PROFILE_SCOPE || tree_name(tree, tree_site(tree, i)->name) != name))
+        if (!inside && (node->kind != PROFILE_SCOPE || !match.sites[node->site]))
             tree_leave_out(tree, i, TREE_OUTSIDE);
     }
+    name_match_free(&match);
 }
 
-static void ignore(struct tree *tree, const char *name)
+static void ignore(struct tree *tree, struct name_query *query)
 {
+    struct name_match match = name_query_match(query, tree);
+
     for (uint32_t i = 0; i < tree->profile->node_count; i++) {
+        const struct profile_node *node = &tree->profile->nodes[i];
+
         if (tree->subtrees[i].state == TREE_KEPT &&
-            (tree_name(tree, tree->profile->nodes[i].category) == name ||
-             tree_name(tree, tree_site(tree, i)->name) == name))
+            (match.categories[node->category] || match.sites[node->site]))
             tree_leave_out(tree, i, TREE_IGNORED);
     }
+    name_match_free(&match);
 }
 
 struct tree narrowing_apply(struct narrowing *narrowing, struct profile *profile)
 {
-    if (narrowing->categories)
-        narrowing->categories_matched |= regroup(profile, narrowing->categories);
+    if (narrowing->categories.filter)
+        regrouping_apply(&narrowing->categories, profile);
 
     struct tree tree = tree_of(profile);
     tree.is_window = narrowing->since;
     known_names_add(&narrowing->known_names, &tree);
-    if (narrowing->under)
-        keep_under(&tree, narrowing->under);
+    if (narrowing->thread_count)
+        keep_threads(&tree, narrowing);
+    if (narrowing->under.text)
+        keep_under(&tree, &narrowing->under);
     for (size_t i = 0; i < narrowing->ignored_count; i++)
-        ignore(&tree, narrowing->ignored[i]);
+        ignore(&tree, &narrowing->ignored[i]);
     tree_sum(&tree);
     return tree;
 }
@@ -133,19 +165,44 @@ size_t narrowing_visit(struct narrowing *narrowing, struct operands traces, tree
 
 void narrowing_check(const struct narrowing *narrowing)
 {
-    if (narrowing->under)
-        known_names_require(&narrowing->known_names, "--under", narrowing->under, ROLE_TIMED);
+    for (size_t i = 0; i < narrowing->thread_count; i++)
+        thread_query_check(&narrowing->threads[i]);
+    if (narrowing->under.text)
+        name_query_check(&narrowing->under, &narrowing->known_names, "--under");
     for (size_t i = 0; i < narrowing->ignored_count; i++)
-        known_names_require(&narrowing->known_names, "--ignore", narrowing->ignored[i], ROLE_ANY);
-    if (narrowing->categories && !narrowing->categories_matched)
-        message_warn("--categories: the filter matches no recorded function; 'ttrace report --by "
-                     "function' lists their names and files");
+        name_query_check(&narrowing->ignored[i], &narrowing->known_names, "--ignore");
+    if (narrowing->categories.filter)
+        regrouping_check(&narrowing->categories);
+}
+
+const char **narrowing_phrases(const struct narrowing *narrowing)
+{
+    const char **phrases = allocate(narrowing->thread_count + narrowing->ignored_count +
+                                        sizeof options / sizeof *options,
+                                    sizeof *phrases);
+    const char **next = phrases;
+
+    for (size_t i = 0; i < narrowing->thread_count; i++)
+        *next++ = name_printf("on the thread %s", narrowing->threads[i].text);
+    if (narrowing->under.text)
+        *next++ = name_printf("under %s", narrowing->under.text);
+    for (size_t i = 0; i < narrowing->ignored_count; i++)
+        *next++ = name_printf("ignoring %s", narrowing->ignored[i].text);
+    if (narrowing->categories.filter)
+        *next++ = name_intern("regrouped by a filter");
+    if (narrowing->since)
+        *next = name_printf("since %s", narrowing->since);
+    return phrases;
 }
 
 void narrowing_free(struct narrowing *narrowing)
 {
+    for (size_t i = 0; i < narrowing->ignored_count; i++)
+        name_query_free(&narrowing->ignored[i]);
     free(narrowing->ignored);
-    filter_free(narrowing->categories);
+    name_query_free(&narrowing->under);
+    free(narrowing->threads);
+    regrouping_free(&narrowing->categories);
     known_names_free(&narrowing->known_names);
     *narrowing = (struct narrowing){0};
 }

@@ -1,19 +1,25 @@
-/* --ignore, --under, --categories and --since: what narrows or regroups the time of any view. */
+/* The options that narrow or regroup the time of any view. */
 #ifndef TTRACE_NARROWING_H
 #define TTRACE_NARROWING_H
 
-#include "cli/analysis/known_names.h"
+#include "cli/analysis/name_query.h"
+#include "cli/analysis/regroup.h"
+#include "cli/analysis/thread_query.h"
+#include "cli/analysis/time_choice.h"
 #include "cli/analysis/tree.h"
 #include "cli/base/options.h"
 #include "cli/input/input.h"
 
 /* All zeros changes nothing. */
 struct narrowing {
-    const char **ignored; /* interned, as is `under` */
+    /* Trees keep all kinds of time: this one applies where their figures are read. */
+    struct time_choice time;
+    struct name_query *ignored;
     size_t ignored_count;
-    const char *under;
-    struct filter *categories;
-    bool categories_matched; /* in any profile so far */
+    struct name_query under; /* without the option, it has no text */
+    struct thread_query *threads;
+    size_t thread_count;
+    struct regrouping categories;
     const char *since;
     enum input_purpose purpose;
     struct known_names known_names; /* the names of all profiles so far */
@@ -34,6 +40,10 @@ struct tree narrowing_apply(struct narrowing *narrowing, struct profile *profile
 /* Call after the last profile. Exits, with the nearest names, if a NAME was in none of them. Warns
  * if --categories matched nothing. */
 void narrowing_check(const struct narrowing *narrowing);
+
+/* Phrases such as "under main" and "ignoring idle", one for each option but --time. They are
+ * interned, and NULL follows the last. The caller frees the array. */
+const char **narrowing_phrases(const struct narrowing *narrowing);
 
 void narrowing_free(struct narrowing *narrowing);
 

@@ -30,6 +30,12 @@ struct advice {
     size_t scope_count;
 };
 
+/* A cost has no bound of its own, since a trace may state any. */
+static inline uint64_t cost_as_count(double ns)
+{
+    return ns < 0x1p63 ? (uint64_t)ns : 1ULL << 63;
+}
+
 struct advice overhead_advise(const struct overhead *overhead, uint64_t traced_ns);
 void advice_free(struct advice *advice);
 

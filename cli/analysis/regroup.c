@@ -1,6 +1,8 @@
 #include "cli/analysis/regroup.h"
 
 #include "cli/base/allocate.h"
+#include "cli/base/message.h"
+#include "cli/base/names.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -12,12 +14,11 @@ struct context {
 };
 
 /* What is kept of the old grouping while the new one takes its place. */
-struct regrouping {
+struct old_grouping {
     profile_string *site_categories;
     struct context *node_contexts;
     /* For each old category: 0 if no site had it, SPLIT, or one more than its new one. */
     uint32_t *successors;
-    bool matched; /* the filter gave a site a category */
 };
 
 static struct context enter(struct context outer, profile_string category)
@@ -31,35 +32,60 @@ static const char *text_or_null(const struct profile *profile, profile_string st
     return string ? profile_text(profile, string) : NULL;
 }
 
-static profile_string choose_category(struct profile *profile, const struct profile_site *site,
-                                      const struct filter *filter, bool *matched)
+/* The plugin records where the compiler ran from the filter's folder, and perf in full. */
+static const char *folder_from_filter(const struct regrouping *regrouping, const char *folder)
 {
-    struct filter_function function = {.name = profile_text(profile, site->name),
-                                       .symbol = text_or_null(profile, site->symbol),
-                                       .file = text_or_null(profile, site->file)};
-    const char *category = filter_apply(filter, &function).category;
+    size_t length = regrouping->folder ? strlen(regrouping->folder) : 0;
 
-    *matched |= category != NULL;
+    if (!length || strncmp(folder, regrouping->folder, length) != 0)
+        return folder;
+    return folder[length] == '/' ? folder + length + 1 : folder[length] ? folder : "";
+}
+
+/* Such as "(unsampled)": a name that the runtime or perf made up, which is its own category. */
+static bool is_no_function(const struct profile *profile, const struct profile_site *site)
+{
+    return site->name == site->category && !site->file && *profile_text(profile, site->name) == '(';
+}
+
+static profile_string choose_category(struct regrouping *regrouping, struct profile *profile,
+                                      const struct profile_site *site)
+{
+    struct filter_function function = {
+        .name = profile_text(profile, site->name),
+        .symbol = text_or_null(profile, site->symbol),
+        .file = text_or_null(profile, site->file),
+        .folder = folder_from_filter(regrouping, profile_text(profile, site->folder)),
+        .system = site->is_library,
+        .external = site->is_library && !site->line,
+    };
+
+    if (is_no_function(profile, site))
+        return site->category;
+
+    const char *category = filter_apply(regrouping->filter, &function).category;
+    filter_mark_literals(regrouping->filter, &function, false, regrouping->matched_names);
+    regrouping->has_matched |= category != NULL;
     if (category)
         return profile_intern(profile, category, strlen(category));
     return site->kind == PROFILE_SITE_BLOCK ? site->category : 0;
 }
 
-static void regroup_sites(struct profile *profile, const struct filter *filter,
-                          struct regrouping *old)
+static void regroup_sites(struct regrouping *regrouping, struct profile *profile,
+                          struct old_grouping *old)
 {
     for (size_t i = 0; i < profile->site_count; i++) {
         struct profile_site *site = &profile->sites[i];
         uint32_t *successor = &old->successors[site->category];
 
         old->site_categories[i] = site->category;
-        site->category = choose_category(profile, site, filter, &old->matched);
+        site->category = choose_category(regrouping, profile, site);
         *successor = !*successor || *successor == site->category + 1 ? site->category + 1 : SPLIT;
     }
 }
 
 /* Enters the sampled code that was of an old category. */
-static struct context enter_sampled(const struct regrouping *old, struct context outer,
+static struct context enter_sampled(const struct old_grouping *old, struct context outer,
                                     profile_string category)
 {
     uint32_t successor = category ? old->successors[category] : 0;
@@ -67,7 +93,13 @@ static struct context enter_sampled(const struct regrouping *old, struct context
     return enter(outer, successor && successor != SPLIT ? successor - 1 : 0);
 }
 
-static void regroup_node(struct profile *profile, uint32_t index, struct regrouping *old)
+/* A barrier has the site of the function that waits in it, but not that function's category. */
+static bool is_openmp(const struct profile *profile, profile_string category)
+{
+    return strcmp(profile_text(profile, category), "(openmp)") == 0;
+}
+
+static void regroup_node(struct profile *profile, uint32_t index, struct old_grouping *old)
 {
     struct profile_node *node = &profile->nodes[index];
     struct context was = {node->category, node->caller}, parent_was = {0}, now = {0};
@@ -76,7 +108,9 @@ static void regroup_node(struct profile *profile, uint32_t index, struct regroup
         const struct profile_node *parent = &profile->nodes[node->parent];
 
         parent_was = old->node_contexts[node->parent];
-        now = (struct context){parent->category, parent->caller};
+        now = is_openmp(profile, parent->category)
+                  ? (struct context){parent->caller, 0}
+                  : (struct context){parent->category, parent->caller};
     }
 
     /* What the parent does not account for came from sampled code between the two. */
@@ -87,21 +121,22 @@ static void regroup_node(struct profile *profile, uint32_t index, struct regroup
         now = enter_sampled(old, now, was.category);
 
     now = enter(now, profile->sites[node->site].category);
+    if (is_openmp(profile, was.category))
+        now = enter(now, was.category);
     old->node_contexts[index] = was;
     node->category = now.category;
     node->caller = now.caller;
 }
 
-bool regroup(struct profile *profile, const struct filter *filter)
+void regrouping_apply(struct regrouping *regrouping, struct profile *profile)
 {
-    struct regrouping old = {
+    struct old_grouping old = {
         allocate(profile->site_count, sizeof *old.site_categories),
         allocate(profile->node_count, sizeof *old.node_contexts),
         allocate(profile_string_count(profile), sizeof *old.successors),
-        false,
     };
 
-    regroup_sites(profile, filter, &old);
+    regroup_sites(regrouping, profile, &old);
     if (profile->failed)
         out_of_memory();
     for (uint32_t i = 0; i < profile->node_count; i++)
@@ -109,5 +144,45 @@ bool regroup(struct profile *profile, const struct filter *filter)
     free(old.site_categories);
     free(old.node_contexts);
     free(old.successors);
-    return old.matched;
+}
+
+struct regrouping regrouping_load(const char *path)
+{
+    struct filter_error error;
+    struct regrouping regrouping = {.filter = filter_load(path, &error)};
+
+    if (!regrouping.filter)
+        message_exit("%s", error.message);
+    if (!filter_has_categories(regrouping.filter))
+        message_exit("%s: --categories needs a filter with a 'category' rule", path);
+    regrouping.folder = realpath(path, NULL);
+    if (regrouping.folder)
+        *strrchr(regrouping.folder, '/') = '\0';
+    regrouping.matched_names = allocate(filter_pattern_count(regrouping.filter), sizeof(bool));
+    return regrouping;
+}
+
+void regrouping_check(const struct regrouping *regrouping)
+{
+    size_t pattern_count = filter_pattern_count(regrouping->filter), count = 0;
+    const char **names = allocate(pattern_count, sizeof *names);
+
+    for (size_t i = 0; i < pattern_count; i++) {
+        if (!regrouping->matched_names[i] && filter_literal_name(regrouping->filter, i))
+            names[count++] = filter_literal_name(regrouping->filter, i);
+    }
+    if (!regrouping->has_matched)
+        message_warn("--categories: the filter matches no recorded function; 'ttrace report --by "
+                     "function' lists their names and files");
+    else if (count)
+        message_warn("--categories: no recorded function matches %s",
+                     name_list(names, count, " or "));
+    free(names);
+}
+
+void regrouping_free(struct regrouping *regrouping)
+{
+    filter_free(regrouping->filter);
+    free(regrouping->folder);
+    free(regrouping->matched_names);
 }

@@ -12,7 +12,6 @@ struct row_sum {
     /* Where the last subtree that went into the total ends, counting the nodes of all profiles.
      * A node before that is recursion. */
     uint64_t covered_until;
-    uint64_t category_ns; /* spent in row.category */
     bool used;
 };
 
@@ -49,65 +48,93 @@ uint32_t rows_find_function(struct rows *rows, const struct tree *tree,
     return index;
 }
 
-static void credit_category(struct rows *rows, uint32_t index, const char *category, uint64_t ns)
+static void add_to_part(struct part_set *set, uint32_t row, const char *name,
+                        const struct figures *figures)
 {
-    struct row_sum *sum = &rows->sums[index];
-    size_t count = key_set_count(&rows->category_keys);
-    uint32_t at = key_set_add(&rows->category_keys, &(struct key){{category}, index});
+    size_t count = key_set_count(&set->keys);
+    uint32_t at = key_set_add(&set->keys, &(struct key){{name}, row});
 
-    if (at == count)
-        rows->category_ns = allocate_next(rows->category_ns, count, sizeof *rows->category_ns);
-    rows->category_ns[at] += ns;
-    if (rows->category_ns[at] >= sum->category_ns) {
-        sum->category_ns = rows->category_ns[at];
-        sum->row.category = category;
+    if (at == count) {
+        set->parts = allocate_next(set->parts, count, sizeof *set->parts);
+        set->parts[at] = (struct row_part){.row = row, .name = name};
     }
+    figures_add(&set->parts[at].figures, figures);
 }
 
+static void forget_total(struct row *row)
+{
+    for (enum time_kind time = 0; time < TIME_KINDS; time++)
+        row->total_ns[time] = PROFILE_UNKNOWN;
+}
+
+/* `sequence` counts the nodes of all profiles, depth first. */
 static void add_node(struct row_sum *sum, const struct profile_node *node,
-                     const struct subtree *subtree, uint64_t position)
+                     const struct subtree *subtree, uint64_t sequence)
 {
     struct row *row = &sum->row;
+    struct figures figures = node->figures;
 
-    row->self_ns += node->figures.self_ns;
-    row->estimated |= node->figures.estimated;
+    /* A detail's calls are those of its scopes, however samples divide their time. */
+    if (row->detail && node->kind == PROFILE_SAMPLED)
+        figures.calls = 0;
+    else if (node->kind == PROFILE_SAMPLED)
+        forget_total(row);
+    figures_add(&row->figures, &figures);
     sum->used |= subtree->state == TREE_KEPT;
-    if (node->kind == PROFILE_SAMPLED) {
-        /* A detail's calls are those of its scopes, however samples divide their time. */
-        if (!row->detail)
-            row->calls = row->total_ns = PROFILE_UNKNOWN;
-        return;
-    }
 
-    row->calls = add_known(row->calls, node->figures.calls);
-    if (position >= sum->covered_until) {
-        sum->covered_until = position + subtree->size;
-        row->total_ns = node->kind == PROFILE_DETAIL ? PROFILE_UNKNOWN
-                                                     : add_known(row->total_ns, subtree->total_ns);
-    }
+    if (node->kind == PROFILE_SAMPLED || sequence < sum->covered_until)
+        return;
+    sum->covered_until = sequence + subtree->size;
+    if (node->kind == PROFILE_DETAIL)
+        forget_total(row);
+    else
+        totals_add(row->total_ns, subtree->total_ns);
+}
+
+struct placed_waits {
+    struct rows *rows;
+    const uint32_t *row_of;
+};
+
+static void add_wait(void *context, uint32_t node, const char *wait, const struct figures *figures)
+{
+    const struct placed_waits *placed = context;
+
+    if (placed->row_of[node] != NO_ROW)
+        add_to_part(&placed->rows->waits, placed->row_of[node], wait, figures);
 }
 
 void rows_add(struct rows *rows, const struct tree *tree, const uint32_t *row_of,
               const uint32_t *named_after)
 {
-    for (size_t position = 0; position < tree->profile->node_count; position++) {
-        uint32_t i = tree->order[position], index = row_of[i];
-        const struct profile_node *node = &tree->profile->nodes[i];
-        const struct subtree *subtree = &tree->subtrees[i];
+    const struct profile_node *nodes = tree->profile->nodes;
 
-        if (index == NO_ROW || subtree->state == TREE_OUTSIDE)
-            continue;
-        if (!subtree->total_ns && (!node->figures.calls || node->figures.calls == PROFILE_UNKNOWN))
-            continue;
-        add_node(&rows->sums[index], node, subtree, rows->nodes_seen + position);
-        if (rows->sums[index].row.category) {
-            profile_string category =
-                tree->profile->nodes[named_after ? named_after[i] : i].category;
+    for (size_t at = 0; at < tree->profile->node_count; at++) {
+        uint32_t i = tree->order[at], index = row_of[i];
 
-            credit_category(rows, index, tree_name(tree, category), node->figures.self_ns);
-        }
+        if (index == NO_ROW || tree->subtrees[i].state == TREE_OUTSIDE ||
+            !tree_node_is_used(tree, i))
+            continue;
+        add_node(&rows->sums[index], &nodes[i], &tree->subtrees[i], rows->nodes_seen + at);
+
+        uint32_t namer = named_after && named_after[i] != PROFILE_NO_PARENT ? named_after[i] : i;
+        add_to_part(&rows->categories, index, tree_name(tree, nodes[namer].category),
+                    &nodes[i].figures);
     }
     rows->nodes_seen += tree->profile->node_count;
+    tree_visit_waits(tree, add_wait, &(struct placed_waits){rows, row_of});
+}
+
+void rows_add_part(struct rows *rows, uint32_t index, const char *category,
+                   const struct figures *figures)
+{
+    struct row *row = &rows->sums[index].row;
+
+    figures_add(&row->figures, figures);
+    row->figures.calls = PROFILE_UNKNOWN;
+    forget_total(row);
+    add_to_part(&rows->categories, index, category, figures);
+    rows_keep(rows, index);
 }
 
 void rows_keep(struct rows *rows, uint32_t index)
@@ -130,33 +157,96 @@ int row_compare_names(const struct row *a, const struct row *b)
     return order;
 }
 
-static int longest_first(const void *left, const void *right)
+static int compare_times(const struct figures *a, const struct figures *b, enum time_kind time)
 {
-    const struct row *a = left, *b = right;
+    int order = ARRAY_COMPARE(figures_time(b, time), figures_time(a, time));
 
-    return a->self_ns != b->self_ns ? ARRAY_COMPARE(b->self_ns, a->self_ns)
-                                    : row_compare_names(a, b);
+    return order ? order : ARRAY_COMPARE(b->self_ns, a->self_ns);
 }
 
-struct row_list rows_sorted(const struct rows *rows)
+static int row_order(const void *left, const void *right, void *time)
 {
-    struct row_list list = {allocate(key_set_count(&rows->keys), sizeof *list.rows), 0, 0};
+    const struct row *a = left, *b = right;
+    int order = ARRAY_COMPARE(a->start_ns, b->start_ns);
 
-    for (size_t i = 0; i < key_set_count(&rows->keys); i++) {
+    order = order ? order : compare_times(&a->figures, &b->figures, *(enum time_kind *)time);
+    return order ? order : row_compare_names(a, b);
+}
+
+static int part_order(const void *left, const void *right, void *time)
+{
+    const struct row_part *a = left, *b = right;
+    int order = ARRAY_COMPARE(a->row, b->row);
+
+    order = order ? order : compare_times(&a->figures, &b->figures, *(enum time_kind *)time);
+    return order ? order : strcmp(a->name, b->name);
+}
+
+/* A copy by row, which ends with a part of NO_ROW. */
+static struct row_part *parts_sorted(const struct part_set *set, enum time_kind time)
+{
+    size_t count = key_set_count(&set->keys);
+    struct row_part *parts = allocate(count + 1, sizeof *parts);
+
+    for (size_t i = 0; i < count; i++)
+        parts[i] = set->parts[i];
+    qsort_r(parts, count, sizeof *parts, part_order, &time);
+    parts[count].row = NO_ROW;
+    return parts;
+}
+
+/* The parts of a row, which follow those of the row before it. */
+static struct row_parts next_parts(struct row_parts before, uint32_t row)
+{
+    struct row_parts own = {before.parts + before.count, 0};
+
+    while (own.parts[own.count].row == row)
+        own.count++;
+    return own;
+}
+
+struct row_list rows_sorted(const struct rows *rows, enum time_kind time)
+{
+    struct row_list list = {.rows = allocate(key_set_count(&rows->keys), sizeof *list.rows),
+                            .time = time,
+                            .categories = parts_sorted(&rows->categories, time),
+                            .waits = parts_sorted(&rows->waits, TIME_WAIT)};
+    struct row_parts categories = {list.categories, 0}, waits = {list.waits, 0};
+
+    for (uint32_t i = 0; i < key_set_count(&rows->keys); i++) {
+        struct row row = rows->sums[i].row;
+
+        row.categories = categories = next_parts(categories, i);
+        row.waits = waits = next_parts(waits, i);
+        if (row.category && categories.count)
+            row.category = categories.parts[0].name;
         if (rows->sums[i].used) {
-            list.rows[list.count++] = rows->sums[i].row;
-            list.self_ns += rows->sums[i].row.self_ns;
+            list.rows[list.count++] = row;
+            figures_add(&list.sum, &row.figures);
         }
     }
-    qsort(list.rows, list.count, sizeof *list.rows, longest_first);
+    qsort_r(list.rows, list.count, sizeof *list.rows, row_order, &time);
     return list;
+}
+
+void row_list_free(struct row_list *list)
+{
+    free(list->rows);
+    free(list->categories);
+    free(list->waits);
+}
+
+static void part_set_free(struct part_set *set)
+{
+    key_set_free(&set->keys);
+    free(set->parts);
 }
 
 void rows_free(struct rows *rows)
 {
     key_set_free(&rows->keys);
-    key_set_free(&rows->category_keys);
     free(rows->sums);
-    free(rows->category_ns);
+    part_set_free(&rows->categories);
+    part_set_free(&rows->waits);
     *rows = (struct rows){0};
 }

@@ -5,26 +5,44 @@
 #include "cli/analysis/tree.h"
 #include "cli/base/key_set.h"
 
+/* What a row spent in one category, or waited in one thing. */
+struct row_part {
+    uint32_t row;     /* its index among the `struct rows` */
+    const char *name; /* interned */
+    struct figures figures;
+};
+
 /* Its strings are interned (names.h); those that do not apply to it are NULL. */
 struct row {
     const char *name;
-    const char *category; /* of a function, the one in which it spent most */
+    const char *category; /* of a function; in a row_list, the one in which it spent most */
     const char *file;
     uint32_t line;              /* 0 if unknown */
     int32_t rank;               /* of a thread or a process in an MPI job, or -1 */
     const char *host;           /* of a thread or a process */
+    uint64_t thread_count;      /* how many threads a thread's row stands for */
     const char *scope, *detail; /* the two parts of a detail's name */
-    uint64_t self_ns;
-    uint64_t calls, total_ns; /* PROFILE_UNKNOWN where they are not known */
-    bool estimated;
+    uint64_t start_ns, end_ns;  /* of an interval */
+    struct figures figures;
+    uint64_t total_ns[TIME_KINDS]; /* with its callees; PROFILE_UNKNOWN where that is not known */
+    /* Only in a row_list: its categories, and what it waited in. Each has the longest first. */
+    struct row_parts {
+        const struct row_part *parts;
+        size_t count;
+    } categories, waits;
+};
+
+/* The parts of all rows. */
+struct part_set {
+    struct key_set keys;
+    struct row_part *parts;
 };
 
 /* All zeros is empty. */
 struct rows {
     struct key_set keys;
     struct row_sum *sums;
-    struct key_set category_keys; /* a row and a category */
-    uint64_t *category_ns;
+    struct part_set categories, waits;
     uint64_t nodes_seen;
 };
 
@@ -43,6 +61,10 @@ uint32_t rows_find_function(struct rows *rows, const struct tree *tree,
 void rows_add(struct rows *rows, const struct tree *tree, const uint32_t *row_of,
               const uint32_t *named_after);
 
+/* Adds a part of a node's time, whose calls and total are unknown. */
+void rows_add_part(struct rows *rows, uint32_t index, const char *category,
+                   const struct figures *figures);
+
 /* Lists the row even if it gets no time and no calls. */
 void rows_keep(struct rows *rows, uint32_t index);
 
@@ -52,14 +74,24 @@ const struct row *rows_at(const struct rows *rows, uint32_t index);
 /* Orders rows whose figures are equal. */
 int row_compare_names(const struct row *a, const struct row *b);
 
+/* Rows as they are shown, for one kind of time. */
 struct row_list {
-    struct row *rows; /* the caller's to free */
+    struct row *rows;
     size_t count;
-    uint64_t self_ns; /* of all of them */
+    enum time_kind time;
+    struct figures sum;
+    struct row_part *categories, *waits; /* what the rows point into */
 };
 
-/* The rows that have any time or calls, or were kept, longest self time first. */
-struct row_list rows_sorted(const struct rows *rows);
+/* The rows that have any wall time or calls, or were kept. The longest in `time` comes first, but
+ * intervals stay in their order. */
+struct row_list rows_sorted(const struct rows *rows, enum time_kind time);
+void row_list_free(struct row_list *list);
+
+static inline uint64_t row_list_ns(const struct row_list *list, size_t index)
+{
+    return figures_time(&list->rows[index].figures, list->time);
+}
 
 void rows_free(struct rows *rows);
 

@@ -8,15 +8,15 @@
 #include <string.h>
 
 struct run {
-    uint64_t *self_ns; /* by row; the rows after these have none */
+    struct figures *rows; /* the rows after these have no time */
     size_t count;
 };
 
-static uint64_t *run_entry(struct run *run, uint32_t row)
+static struct figures *run_entry(struct run *run, uint32_t row)
 {
     for (; run->count <= row; run->count++)
-        run->self_ns = allocate_next(run->self_ns, run->count, sizeof *run->self_ns);
-    return &run->self_ns[row];
+        run->rows = allocate_next(run->rows, run->count, sizeof *run->rows);
+    return &run->rows[row];
 }
 
 static struct caller_time *find_caller_time(struct run_times *times, uint32_t row,
@@ -28,49 +28,72 @@ static struct caller_time *find_caller_time(struct run_times *times, uint32_t ro
 
     if (at == count) {
         times->callers = allocate_next(times->callers, count, sizeof *times->callers);
-        times->callers[at] = (struct caller_time){row, kind, caller, {0}};
+        times->callers[at] =
+            (struct caller_time){.row = row, .caller_kind = kind, .caller = caller};
     }
     return &times->callers[at];
+}
+
+/* One profile on its way into one run. */
+struct addition {
+    struct run_times *times;
+    enum side side;
+    const struct tree *tree;
+    enum view_by subject;
+    uint32_t *scopes; /* as caller_scopes() gives them */
+};
+
+static void add_to_row(void *context, uint32_t node, uint32_t row, const struct figures *figures)
+{
+    const struct addition *addition = context;
+    const struct tree *tree = addition->tree;
+    /* A wait or an interval is no code, so the node itself is what it grew under. */
+    bool is_split = view_splits_nodes(addition->times->view.by);
+    uint32_t scope = is_split ? node : addition->scopes[node];
+    const profile_string callers[] = {
+        [VIEW_CATEGORY] = is_split ? tree->profile->nodes[node].category
+                                   : caller_category(tree, node, addition->subject),
+        [VIEW_FUNCTION] = scope == NO_CALLER ? 0 : tree_site(tree, scope)->name,
+    };
+
+    if (!figures->self_ns)
+        return;
+    figures_add(run_entry(&addition->times->runs[addition->side][tree->run], row), figures);
+    for (enum view_by kind = VIEW_CATEGORY; kind <= VIEW_FUNCTION; kind++) {
+        struct caller_time *under =
+            find_caller_time(addition->times, row, kind, tree_name(tree, callers[kind]));
+
+        figures_add(&under->figures[addition->side], figures);
+    }
 }
 
 void run_times_add(struct run_times *times, enum side side, const struct tree *tree)
 {
     enum view_by by = times->view.by;
     enum view_by subject = by == VIEW_CATEGORY || by == VIEW_FILE ? by : VIEW_FUNCTION;
-    uint32_t *row_of = view_add_indexed(&times->view, tree), *scopes = caller_scopes(tree, subject);
+    struct addition addition = {times, side, tree, subject, caller_scopes(tree, subject)};
 
     for (size_t *count = &times->run_counts[side]; *count <= tree->run; ++*count)
         times->runs[side] = allocate_next(times->runs[side], *count, sizeof(struct run));
-
-    for (uint32_t i = 0; i < tree->profile->node_count; i++) {
-        uint64_t ns = tree->profile->nodes[i].figures.self_ns;
-        profile_string scope = scopes[i] == NO_CALLER ? 0 : tree_site(tree, scopes[i])->name;
-        profile_string category = caller_category(tree, i, subject);
-
-        if (!ns)
-            continue;
-        *run_entry(&times->runs[side][tree->run], row_of[i]) += ns;
-        find_caller_time(times, row_of[i], VIEW_FUNCTION, tree_name(tree, scope))->ns[side] += ns;
-        find_caller_time(times, row_of[i], VIEW_CATEGORY, tree_name(tree, category))->ns[side] +=
-            ns;
-    }
-    free(scopes);
-    free(row_of);
+    view_add_visiting(&times->view, tree, add_to_row, &addition);
+    free(addition.scopes);
 }
 
-uint64_t run_times_self_ns(const struct run_times *times, enum side side, size_t run, uint32_t row)
+uint64_t run_times_self_ns(const struct run_times *times, enum side side, size_t run, uint32_t row,
+                           enum time_kind time)
 {
     const struct run *entries = &times->runs[side][run];
 
-    return row < entries->count ? entries->self_ns[row] : 0;
+    return row < entries->count ? figures_time(&entries->rows[row], time) : 0;
 }
 
-uint64_t run_times_side_ns(const struct run_times *times, enum side side, uint32_t row)
+uint64_t run_times_side_ns(const struct run_times *times, enum side side, uint32_t row,
+                           enum time_kind time)
 {
     uint64_t sum = 0;
 
     for (size_t run = 0; run < times->run_counts[side]; run++)
-        sum += run_times_self_ns(times, side, run, row);
+        sum += run_times_self_ns(times, side, run, row, time);
     return sum;
 }
 
@@ -94,10 +117,10 @@ static void move_base_time(struct run_times *times, uint32_t from, uint32_t to)
 {
     for (size_t i = 0; i < times->run_counts[SIDE_BASE]; i++) {
         struct run *run = &times->runs[SIDE_BASE][i];
-        uint64_t ns = run_times_self_ns(times, SIDE_BASE, i, from);
+        struct figures moved = *run_entry(run, from);
 
-        *run_entry(run, to) = ns;
-        *run_entry(run, from) = 0;
+        *run_entry(run, to) = moved;
+        *run_entry(run, from) = (struct figures){0};
     }
 }
 
@@ -108,8 +131,10 @@ static void move_base_callers(struct run_times *times, const uint32_t *successor
         struct caller_time old = times->callers[i];
 
         if (successors[old.row])
-            find_caller_time(times, successors[old.row] - 1, old.caller_kind, old.caller)
-                ->ns[SIDE_BASE] += old.ns[SIDE_BASE];
+            figures_add(
+                &find_caller_time(times, successors[old.row] - 1, old.caller_kind, old.caller)
+                     ->figures[SIDE_BASE],
+                &old.figures[SIDE_BASE]);
     }
 }
 
@@ -120,9 +145,9 @@ static void join_namesakes(struct run_times *times, bool with_file)
     struct key_set keys = {0};
 
     for (uint32_t row = 0; row < run_times_row_count(times); row++) {
-        bool in_new = run_times_side_ns(times, SIDE_NEW, row);
+        bool in_new = run_times_side_ns(times, SIDE_NEW, row, TIME_WALL);
 
-        if (in_new == (run_times_side_ns(times, SIDE_BASE, row) > 0))
+        if (in_new == (run_times_side_ns(times, SIDE_BASE, row, TIME_WALL) > 0))
             continue;
 
         struct key key = namesake_key(times, row, with_file);
@@ -155,7 +180,7 @@ void run_times_free(struct run_times *times)
 {
     for (enum side side = 0; side < SIDES; side++) {
         for (size_t i = 0; i < times->run_counts[side]; i++)
-            free(times->runs[side][i].self_ns);
+            free(times->runs[side][i].rows);
         free(times->runs[side]);
     }
     view_free(&times->view);

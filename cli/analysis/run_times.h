@@ -12,7 +12,7 @@ struct caller_time {
     uint32_t row;
     enum view_by caller_kind; /* VIEW_CATEGORY or VIEW_FUNCTION; each kind covers all the time */
     const char *caller;
-    double ns[SIDES];
+    struct figures figures[SIDES];
 };
 
 /* Set `view.by`, to other than VIEW_DEFAULT, and `view.across_runs`, and zero the rest. */
@@ -31,10 +31,12 @@ static inline size_t run_times_row_count(const struct run_times *times)
     return key_set_count(&times->view.rows.keys);
 }
 
-uint64_t run_times_self_ns(const struct run_times *times, enum side side, size_t run, uint32_t row);
+uint64_t run_times_self_ns(const struct run_times *times, enum side side, size_t run, uint32_t row,
+                           enum time_kind time);
 
 /* The sum over a side's runs. */
-uint64_t run_times_side_ns(const struct run_times *times, enum side side, uint32_t row);
+uint64_t run_times_side_ns(const struct run_times *times, enum side side, uint32_t row,
+                           enum time_kind time);
 
 /* Call after the last profile. A function or a file that only BASE has, and one of the same name
  * that only NEW has, were built in another folder or moved: the later row takes the time of both.

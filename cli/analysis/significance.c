@@ -28,11 +28,7 @@ static double student_tails(double t_squared, double freedom)
     return x < (a + 1) / (a + b + 2) ? beta_series(x, a, b) : 1 - beta_series(1 - x, b, a);
 }
 
-struct estimate {
-    double mean, variance; /* the second is that of the mean */
-};
-
-static struct estimate estimate_mean(const double *values, size_t count)
+struct estimate estimate_mean(const double *values, size_t count)
 {
     double sum = 0, squares = 0, n = (double)count;
 
@@ -82,6 +78,7 @@ void holm_correct(struct hypothesis *hypotheses, size_t count)
     qsort(steps, count, sizeof *steps, strongest_first);
     for (size_t i = 0; i < count && steps[i].weighted_p * weight_left <= SIGNIFICANCE_LEVEL; i++) {
         steps[i].hypothesis->significant = true;
+        steps[i].hypothesis->level = SIGNIFICANCE_LEVEL * steps[i].hypothesis->weight / weight_left;
         weight_left -= steps[i].hypothesis->weight;
     }
     free(steps);

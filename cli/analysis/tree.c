@@ -6,6 +6,7 @@
 #include "cli/base/names.h"
 #include "common/trace/trace_format.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 
 static void measure_subtrees(struct tree *tree)
@@ -35,17 +36,36 @@ static void order_nodes(struct tree *tree)
     free(next_child);
 }
 
+static void measure_untraced(struct tree *tree)
+{
+    const struct profile *profile = tree->profile;
+    struct figures *traced = allocate(profile->thread_count, sizeof *traced);
+
+    for (size_t i = 0; i < profile->node_count; i++)
+        figures_add(&traced[profile->nodes[i].thread], &profile->nodes[i].figures);
+    for (size_t i = 0; i < profile->thread_count; i++) {
+        struct figures *untraced = &tree->threads[i].untraced;
+
+        untraced->self_ns = subtract_known(profile->threads[i].lifetime_ns, traced[i].self_ns);
+        untraced->cpu_ns = subtract_known(profile->threads[i].cpu_ns, traced[i].cpu_ns);
+        figures_limit(untraced);
+    }
+    free(traced);
+}
+
 struct tree tree_of(struct profile *profile)
 {
     struct tree tree = {
         .profile = profile,
         .subtrees = allocate(profile->node_count, sizeof *tree.subtrees),
         .order = allocate(profile->node_count, sizeof *tree.order),
+        .threads = allocate(profile->thread_count, sizeof *tree.threads),
         .names = allocate(profile_string_count(profile), sizeof *tree.names),
     };
 
     measure_subtrees(&tree);
     order_nodes(&tree);
+    measure_untraced(&tree);
     tree_sum(&tree);
     return tree;
 }
@@ -54,18 +74,16 @@ void tree_free(struct tree *tree)
 {
     free(tree->subtrees);
     free(tree->order);
+    free(tree->threads);
     free(tree->names);
 }
 
 void tree_leave_out(struct tree *tree, uint32_t node, enum tree_state state)
 {
-    struct profile_node *figures = &tree->profile->nodes[node];
+    struct figures *figures = &tree->profile->nodes[node].figures;
 
-    tree->left_out_ns += figures->figures.self_ns;
-    figures->figures.self_ns = 0;
-    figures->figures.estimated = false;
-    if (figures->figures.calls != PROFILE_UNKNOWN)
-        figures->figures.calls = 0;
+    figures_add(&tree->left_out, figures);
+    *figures = (struct figures){.calls = figures->calls == PROFILE_UNKNOWN ? PROFILE_UNKNOWN : 0};
     tree->subtrees[node].state = state;
 }
 
@@ -73,11 +91,13 @@ void tree_sum(struct tree *tree)
 {
     const struct profile_node *nodes = tree->profile->nodes;
 
-    for (size_t i = 0; i < tree->profile->node_count; i++)
-        tree->subtrees[i].total_ns = nodes[i].figures.self_ns;
+    for (size_t i = 0; i < tree->profile->node_count; i++) {
+        for (enum time_kind time = 0; time < TIME_KINDS; time++)
+            tree->subtrees[i].total_ns[time] = figures_time(&nodes[i].figures, time);
+    }
     for (size_t i = tree->profile->node_count; i-- > 0;) {
         if (nodes[i].parent != PROFILE_NO_PARENT)
-            tree->subtrees[nodes[i].parent].total_ns += tree->subtrees[i].total_ns;
+            totals_add(tree->subtrees[nodes[i].parent].total_ns, tree->subtrees[i].total_ns);
     }
 }
 
@@ -103,9 +123,66 @@ const char *name_with_id(const char *name, uint32_t id)
     return is_made_up ? name_intern(name) : name_printf("%s (%u)", name, id);
 }
 
+const char *tree_thread_name(const struct tree *tree, const struct profile_thread *thread)
+{
+    const char *name = tree_name_or(tree, thread->name, "thread");
+
+    return thread->count > 1 ? name_printf("%s (%" PRIu64 " threads)", name, thread->count)
+                             : name_with_id(name, thread->tid);
+}
+
 const char *tree_process_name(const struct tree *tree, const struct profile_process *process)
 {
     return name_with_id(tree_name_or(tree, process->name, "process"), process->pid);
+}
+
+bool tree_node_is_used(const struct tree *tree, uint32_t node)
+{
+    uint64_t calls = tree->profile->nodes[node].figures.calls;
+
+    return tree->subtrees[node].total_ns[TIME_WALL] || (calls && calls != PROFILE_UNKNOWN);
+}
+
+/* Each part of a node's waiting has its share of the node's uncertainty. */
+static struct figures part_of_waiting(const struct figures *whole, uint64_t ns)
+{
+    double share = (double)ns / (double)figures_time(whole, TIME_WAIT);
+    uint64_t variance = whole->variance[TIME_WAIT];
+
+    if (variance != PROFILE_UNKNOWN && share < 1)
+        variance = (uint64_t)((double)variance * share);
+    return (struct figures){.self_ns = ns,
+                            .calls = PROFILE_UNKNOWN,
+                            .variance = {[TIME_WALL] = variance, [TIME_WAIT] = variance},
+                            .estimated = true};
+}
+
+void tree_visit_waits(const struct tree *tree, wait_visitor *visitor, void *context)
+{
+    const struct profile *profile = tree->profile;
+    uint64_t *rest_ns = allocate(profile->node_count, sizeof *rest_ns);
+
+    for (size_t i = 0; i < profile->node_count; i++) {
+        if (profile->nodes[i].figures.cpu_ns != PROFILE_UNKNOWN)
+            rest_ns[i] = figures_time(&profile->nodes[i].figures, TIME_WAIT);
+    }
+    /* The named parts come first, and then what they leave of each node. */
+    for (size_t i = 0; i < profile->wait_count + profile->node_count; i++) {
+        struct profile_wait wait =
+            i < profile->wait_count
+                ? profile->waits[i]
+                : (struct profile_wait){(uint32_t)(i - profile->wait_count), 0, UINT64_MAX};
+        uint64_t ns = smaller_of(wait.ns, rest_ns[wait.node]);
+
+        if (!ns)
+            continue;
+        rest_ns[wait.node] -= ns;
+
+        struct figures part = part_of_waiting(&profile->nodes[wait.node].figures, ns);
+        visitor(context, wait.node,
+                wait.name ? tree_name(tree, wait.name) : name_intern(PROFILE_WAIT_OTHER), &part);
+    }
+    free(rest_ns);
 }
 
 bool tree_has_categories(const struct tree *tree)

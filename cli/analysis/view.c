@@ -4,13 +4,13 @@
 #include "cli/base/names.h"
 #include "cli/base/options.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
 static const char *const by_names[VIEW_KINDS] = {
     [VIEW_CATEGORY] = "category", [VIEW_FUNCTION] = "function", [VIEW_FILE] = "file",
     [VIEW_THREAD] = "thread",     [VIEW_PROCESS] = "process",   [VIEW_DETAIL] = "detail",
+    [VIEW_WAIT] = "wait",
 };
 
 const char *view_by_name(enum view_by by)
@@ -18,14 +18,24 @@ const char *view_by_name(enum view_by by)
     return by_names[by];
 }
 
-enum view_by view_choose(const char *value, enum view_by last)
+enum view_by view_choose(const char *value, unsigned views)
 {
-    return VIEW_CATEGORY + option_choose("--by", value, by_names + VIEW_CATEGORY, last);
+    const char *names[VIEW_KINDS];
+    enum view_by choices[VIEW_KINDS];
+    size_t count = 0;
+
+    for (enum view_by by = VIEW_CATEGORY; by < VIEW_KINDS; by++) {
+        if (views & VIEW_BIT(by)) {
+            names[count] = by_names[by];
+            choices[count++] = by;
+        }
+    }
+    return choices[option_choose("--by", value, names, count)];
 }
 
 void view_set_by(void *field, const char *value)
 {
-    *(enum view_by *)field = view_choose(value, VIEW_KINDS - 1);
+    *(enum view_by *)field = view_choose(value, ~0U);
 }
 
 /* One profile on its way into one set of rows. */
@@ -39,12 +49,12 @@ struct fold {
 /* A row of a thread or a process. An id alone is no key: hosts, containers and runs all repeat
  * them. */
 static uint32_t task_row(const struct fold *fold, uint32_t process_index, uint32_t id,
-                         const char *name, const char *shown)
+                         const char *name, struct row label)
 {
     const struct profile_process *process = &fold->tree->profile->processes[process_index];
-    struct row label = {.name = shown, .rank = process->rank};
-    struct key key = {{shown}, (fold->view->processes_seen + process_index) << 32 | id};
+    struct key key = {{label.name}, (fold->view->processes_seen + process_index) << 32 | id};
 
+    label.rank = process->rank;
     if (fold->view->across_runs) {
         label.name = process->rank < 0 ? name : name_printf("%s (rank %d)", name, process->rank);
         key = (struct key){.names = {label.name}};
@@ -58,9 +68,9 @@ static uint32_t thread_row(const struct fold *fold, const struct profile_thread 
 {
     const char *name = tree_name_or(fold->tree, thread->name, name_intern("thread"));
 
-    return task_row(fold, thread->process, thread->tid, name,
-                    thread->count > 1 ? name_printf("%s (%" PRIu64 " threads)", name, thread->count)
-                                      : name_with_id(name, thread->tid));
+    return task_row(
+        fold, thread->process, thread->tid, name,
+        (struct row){.name = tree_thread_name(fold->tree, thread), .thread_count = thread->count});
 }
 
 static uint32_t process_row(const struct fold *fold, uint32_t index)
@@ -69,14 +79,16 @@ static uint32_t process_row(const struct fold *fold, uint32_t index)
 
     return task_row(fold, index, process->pid,
                     tree_name_or(fold->tree, process->name, name_intern("process")),
-                    tree_process_name(fold->tree, process));
+                    (struct row){.name = tree_process_name(fold->tree, process)});
 }
 
 static uint32_t detail_row(const struct fold *fold, uint32_t index)
 {
     const struct profile_node *nodes = fold->tree->profile->nodes;
-    struct row label = {
-        .name = NAME_NONE, .rank = -1, .calls = PROFILE_UNKNOWN, .total_ns = PROFILE_UNKNOWN};
+    struct row label = {.name = NAME_NONE,
+                        .rank = -1,
+                        .figures.calls = PROFILE_UNKNOWN,
+                        .total_ns = {PROFILE_UNKNOWN, PROFILE_UNKNOWN, PROFILE_UNKNOWN}};
 
     if (nodes[index].kind == PROFILE_SAMPLED && nodes[index].parent != PROFILE_NO_PARENT)
         index = nodes[index].parent;
@@ -89,6 +101,14 @@ static uint32_t detail_row(const struct fold *fold, uint32_t index)
     return rows_find(fold->rows, &(struct key){.names = {label.scope, label.detail}}, &label);
 }
 
+/* Time that got no samples may be that of any file. */
+static const char *file_name(const struct tree *tree, const struct profile_site *site)
+{
+    bool is_unsampled = !site->file && strcmp(tree_name(tree, site->name), PROFILE_UNSAMPLED) == 0;
+
+    return tree_name(tree, is_unsampled ? site->name : site->file);
+}
+
 static uint32_t find_row(const struct fold *fold, uint32_t index)
 {
     const struct profile *profile = fold->tree->profile;
@@ -99,7 +119,7 @@ static uint32_t find_row(const struct fold *fold, uint32_t index)
     case VIEW_FUNCTION:
         return rows_find_function(fold->rows, fold->tree, site);
     case VIEW_FILE:
-        return rows_find_name(fold->rows, tree_name(fold->tree, site->file));
+        return rows_find_name(fold->rows, file_name(fold->tree, site));
     case VIEW_THREAD:
         return thread_row(fold, &profile->threads[node->thread]);
     case VIEW_PROCESS:
@@ -111,15 +131,18 @@ static uint32_t find_row(const struct fold *fold, uint32_t index)
     }
 }
 
-/* A process that narrowing left with no time, or a rank that had none, is what makes an imbalance.
- */
-static void keep_processes(const struct fold *fold, const uint32_t *row_of)
+/* A thread or a process that narrowing left with no time, or a rank that had none, is what makes an
+ * imbalance. But a thread that was never in the scope of --under has no part in its work. */
+static void keep_idle_rows(const struct fold *fold, const uint32_t *row_of)
 {
     const struct profile *profile = fold->tree->profile;
 
-    for (size_t i = 0; i < profile->node_count; i++)
-        rows_keep(fold->rows, row_of[i]);
-    for (uint32_t i = 0; i < profile->process_count; i++) {
+    for (size_t i = 0; i < profile->node_count; i++) {
+        if (fold->by == VIEW_PROCESS ? !fold->tree->threads[profile->nodes[i].thread].is_left_out
+                                     : fold->tree->subtrees[i].state == TREE_IGNORED)
+            rows_keep(fold->rows, row_of[i]);
+    }
+    for (uint32_t i = 0; fold->by == VIEW_PROCESS && i < profile->process_count; i++) {
         if (profile->processes[i].rank >= 0)
             rows_keep(fold->rows, process_row(fold, i));
     }
@@ -137,8 +160,8 @@ static uint32_t *fold_profile(const struct fold *fold)
 
         row_of[i] = same ? row_of[i - 1] : find_row(fold, i);
     }
-    if (fold->by == VIEW_PROCESS)
-        keep_processes(fold, row_of);
+    if (by_task)
+        keep_idle_rows(fold, row_of);
     rows_add(fold->rows, fold->tree, row_of, NULL);
     return row_of;
 }
@@ -151,12 +174,63 @@ uint32_t *view_add_indexed(struct view *view, const struct tree *tree)
     return row_of;
 }
 
+/* One profile on its way into a view that splits nodes. Any but the first two may be NULL. */
+struct split {
+    struct view *view;
+    const struct tree *tree;
+    const bool *chosen;
+    row_visitor *visitor;
+    void *context;
+};
+
+static void add_part(const struct split *split, uint32_t node, uint32_t row,
+                     const struct figures *figures)
+{
+    if (split->chosen && !split->chosen[node])
+        return;
+    rows_add_part(&split->view->rows, row,
+                  tree_name(split->tree, split->tree->profile->nodes[node].category), figures);
+    if (split->visitor)
+        split->visitor(split->context, node, row, figures);
+}
+
+static void add_wait(void *context, uint32_t node, const char *wait, const struct figures *figures)
+{
+    const struct split *split = context;
+
+    add_part(split, node, rows_find_name(&split->view->rows, wait), figures);
+}
+
+static void split_nodes(struct split *split)
+{
+    tree_visit_waits(split->tree, add_wait, split);
+}
+
+void view_add_chosen(struct view *view, const struct tree *tree, const bool *chosen)
+{
+    split_nodes(&(struct split){.view = view, .tree = tree, .chosen = chosen});
+}
+
+void view_add_visiting(struct view *view, const struct tree *tree, row_visitor *visitor,
+                       void *context)
+{
+    if (view_splits_nodes(view->by)) {
+        split_nodes(&(struct split){view, tree, NULL, visitor, context});
+        return;
+    }
+
+    uint32_t *row_of = view_add_indexed(view, tree);
+    for (uint32_t i = 0; visitor && i < tree->profile->node_count; i++)
+        visitor(context, i, row_of[i], &tree->profile->nodes[i].figures);
+    free(row_of);
+}
+
 void view_add(struct view *view, const struct tree *tree)
 {
     view->has_categories |= tree_has_categories(tree);
     if (view->by == VIEW_DEFAULT && !view->has_categories)
         free(fold_profile(&(struct fold){view, tree, &view->function_rows, VIEW_FUNCTION}));
-    free(view_add_indexed(view, tree));
+    view_add_visiting(view, tree, NULL, NULL);
 }
 
 enum view_by view_resolved(const struct view *view)
@@ -164,9 +238,9 @@ enum view_by view_resolved(const struct view *view)
     return view->by ? view->by : view_default(view->has_categories);
 }
 
-struct row_list view_rows(const struct view *view)
+const struct rows *view_rows(const struct view *view)
 {
-    return rows_sorted(!view->by && !view->has_categories ? &view->function_rows : &view->rows);
+    return !view->by && !view->has_categories ? &view->function_rows : &view->rows;
 }
 
 void view_free(struct view *view)

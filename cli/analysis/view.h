@@ -1,4 +1,4 @@
-/* Self time by category, function, file, thread, process or detail, over any number of profiles. */
+/* Self time by category, function, file and so on, over any number of profiles. */
 #ifndef TTRACE_VIEW_H
 #define TTRACE_VIEW_H
 
@@ -12,25 +12,35 @@ enum view_by {
     VIEW_THREAD,
     VIEW_PROCESS,
     VIEW_DETAIL,
+    VIEW_WAIT, /* its rows hold only the waiting */
     VIEW_KINDS
 };
+
+/* For sets of views. */
+#define VIEW_BIT(by) (1U << (by))
 
 /* As --by spells it; not for VIEW_DEFAULT. */
 const char *view_by_name(enum view_by by);
 
-/* The value of --by, which may be any up to `last`. Exits on another. */
-enum view_by view_choose(const char *value, enum view_by last);
+/* The value of --by, which may be any of a set. Exits on another. */
+enum view_by view_choose(const char *value, unsigned views);
 
 /* An option's setter for an `enum view_by`, and its help. */
 void view_set_by(void *field, const char *value);
 #define VIEW_BY_HELP                                                                               \
-    "category, function, file, thread, process or detail\n"                                        \
-    "(default: category, or function if there is none)"
+    "category, function, file, thread, process, detail\n"                                          \
+    "or wait (default: category, or function\nif there is none)"
 
 /* What VIEW_DEFAULT comes to. */
 static inline enum view_by view_default(bool has_categories)
 {
     return has_categories ? VIEW_CATEGORY : VIEW_FUNCTION;
+}
+
+/* Whether one node's time may go to several rows. */
+static inline bool view_splits_nodes(enum view_by by)
+{
+    return by == VIEW_WAIT;
 }
 
 /* Set `by` and zero the rest. */
@@ -49,13 +59,22 @@ void view_add(struct view *view, const struct tree *tree);
 enum view_by view_resolved(const struct view *view);
 
 /* The rows of that view. Their self times add up to the traced time. */
-struct row_list view_rows(const struct view *view);
+const struct rows *view_rows(const struct view *view);
 
 /* Leaves it empty, and fit to be used again. */
 void view_free(struct view *view);
 
-/* view_add() for a view that is not VIEW_DEFAULT, which also returns each node's index in `rows`.
- * The caller frees them. */
+/* The rest are view_add() with something more, for a view that is not VIEW_DEFAULT. */
+
+/* For one that keeps nodes whole: returns each node's index in `rows`. The caller frees them. */
 uint32_t *view_add_indexed(struct view *view, const struct tree *tree);
+
+/* For one that splits nodes: adds only those whose flag is set. */
+void view_add_chosen(struct view *view, const struct tree *tree, const bool *chosen);
+
+/* For any: also visits each node's time, or each part of it, with its index in `rows`. */
+typedef void row_visitor(void *context, uint32_t node, uint32_t row, const struct figures *figures);
+void view_add_visiting(struct view *view, const struct tree *tree, row_visitor *visitor,
+                       void *context);
 
 #endif

@@ -1,11 +1,14 @@
 #include "cli/base/names.h"
 
 #include "cli/base/allocate.h"
+#include "cli/base/text.h"
 #include "common/base/hash_index.h"
 #include "common/trace/trace_format.h"
 
 #include <stdlib.h>
 #include <string.h>
+
+enum { MOST_LISTED = 8 };
 
 const char NAME_NONE[] = TRACE_NO_CATEGORY;
 
@@ -40,4 +43,14 @@ const char *name_printf(const char *format, ...)
     const char *name = name_intern(text);
     free(text);
     return name;
+}
+
+const char *name_list(const char *const *items, size_t count, const char *last)
+{
+    const char *list = name_intern("");
+
+    for (size_t i = 0; i < count && i < MOST_LISTED; i++)
+        list = name_printf("%s%s%s", list, text_list_separator(i, count, last), items[i]);
+    return count > MOST_LISTED ? name_printf("%s%s%zu more", list, last, count - MOST_LISTED)
+                               : list;
 }

@@ -137,6 +137,12 @@ void option_set_text(void *field, const char *value)
     *(const char **)field = value;
 }
 
+void option_set_flag(void *field, const char *value)
+{
+    (void)value;
+    *(bool *)field = true;
+}
+
 size_t option_choose(const char *option, const char *value, const char *const *choices,
                      size_t count)
 {

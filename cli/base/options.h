@@ -46,6 +46,9 @@ __attribute__((noreturn, format(printf, 2, 3))) void usage_error(const struct co
 /* A setter for a `const char *`. */
 void option_set_text(void *field, const char *value);
 
+/* A setter for a `bool`, which the option's presence makes true. */
+void option_set_flag(void *field, const char *value);
+
 /* For setters: the index of `value` among `count` choices. If it is none of them, exits with a
  * message that names `option` ("--by") and the choices. */
 size_t option_choose(const char *option, const char *value, const char *const *choices,

@@ -13,6 +13,7 @@ enum export_format { EXPORT_HTML, EXPORT_PPROF, EXPORT_FOLDED, EXPORT_FORMATS };
 struct export_job {
     enum export_format format; /* EXPORT_FORMATS until one is chosen */
     const char *output;
+    enum view_by by; /* VIEW_WAIT, or none */
     struct narrowing narrowing;
     struct breakdown functions;
     struct call_paths paths;
@@ -26,8 +27,15 @@ static void set_format(void *field, const char *value)
     *(enum export_format *)field = option_choose("--to", value, names, EXPORT_FORMATS);
 }
 
+static void set_by(void *field, const char *value)
+{
+    *(enum view_by *)field = view_choose(value, VIEW_BIT(VIEW_WAIT));
+}
+
 static const struct command_option export_options[] = {
     {"to", 0, "FORMAT", "html, pprof or folded", set_format, offsetof(struct export_job, format)},
+    {"by", 0, "wait", "export the waiting, with what was waited in as the\ninnermost frame", set_by,
+     offsetof(struct export_job, by)},
     {"output", 'o', "FILE", "the file to write, or - for standard output", option_set_text,
      offsetof(struct export_job, output)},
     {0},
@@ -44,14 +52,14 @@ static void add_tree(void *context, const struct tree *tree)
         call_paths_add(&job->paths, tree);
 }
 
-static void write_output(struct export_job *job, FILE *stream)
+static void write_output(struct export_job *job, enum time_kind time, FILE *stream)
 {
     if (job->format == EXPORT_HTML)
         html_write(stream, &job->page, &job->functions, &job->narrowing);
     else if (job->format == EXPORT_PPROF)
-        pprof_write(stream, &job->paths, &job->functions.summary);
+        pprof_write(stream, &job->paths, &job->functions.summary, time);
     else
-        folded_write(stream, &job->paths);
+        folded_write(stream, &job->paths, time);
 }
 
 static int run_export(int argc, char **argv)
@@ -68,14 +76,20 @@ static int run_export(int argc, char **argv)
     if (!traces.count)
         usage_error(&export_command, "name at least one TRACE");
     protect_traces(job.output, false);
+    job.narrowing.time = time_choice_for_view(job.narrowing.time, job.by);
+    job.paths.with_waits = job.by == VIEW_WAIT;
 
     narrowing_visit(&job.narrowing, traces, add_tree, &job);
     narrowing_check(&job.narrowing);
 
+    enum time_kind time =
+        time_to_show(job.narrowing.time, &job.functions.summary, job.format == EXPORT_HTML);
+    time_require(time, &job.functions.summary);
+
     FILE *stream = output_file_open(job.output);
-    write_output(&job, stream);
+    write_output(&job, time, stream);
     output_file_commit(stream);
-    warnings_print(&job.functions.summary);
+    warnings_print(&job.functions.summary, time);
 
     breakdown_free(&job.functions);
     page_figures_free(&job.page);

@@ -25,7 +25,7 @@ static int report(int argc, char **argv)
         usage_error(&report_command, "report needs a TRACE");
     narrowing_visit(&narrowing, traces, breakdown_add, &breakdown);
     narrowing_check(&narrowing);
-    breakdown_print(&breakdown, settings.format);
+    breakdown_print(&breakdown, narrowing.time, settings.format);
     breakdown_free(&breakdown);
     narrowing_free(&narrowing);
     return STATUS_OK;

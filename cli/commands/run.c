@@ -164,7 +164,7 @@ static void report_on(const char *folder, int status)
         message_error_status = status;
     narrowing_visit(&narrowing, (struct operands){(char *[]){(char *)folder, NULL}, 1},
                     breakdown_add, &breakdown);
-    breakdown_print(&breakdown, FORMAT_TABLE);
+    breakdown_print(&breakdown, narrowing.time, FORMAT_TABLE);
     breakdown_free(&breakdown);
     narrowing_free(&narrowing);
 }

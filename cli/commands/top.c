@@ -42,7 +42,7 @@ static void print_tables(struct watch *watch, enum watch_span span, enum view_by
 
         struct breakdown breakdown = watch_breakdown(watch, span, by);
         terminal_say(STYLE_BOLD, "%s, %s", watch_subject(watch), watch_span_name(watch, span));
-        breakdown_print(&breakdown, FORMAT_TABLE);
+        breakdown_print(&breakdown, watch->narrowing.time, FORMAT_TABLE);
         breakdown_free(&breakdown);
         putchar('\n');
         if (fflush(stdout) != 0)
@@ -60,7 +60,7 @@ static void print_whole_run(struct watch *watch, enum view_by by)
     narrowing_visit(&watch->narrowing, (struct operands){&watch->target.operand, 1}, breakdown_add,
                     &breakdown);
     narrowing_check(&watch->narrowing);
-    breakdown_print(&breakdown, FORMAT_TABLE);
+    breakdown_print(&breakdown, watch->narrowing.time, FORMAT_TABLE);
     if (!breakdown.summary.running_count)
         printf("\nThe %s ended, so this is the whole run.\n",
                breakdown.summary.process_count == 1 ? "process has" : "processes have");
@@ -80,7 +80,7 @@ static int run_top(int argc, char **argv)
         usage_error(&top_command, "top needs one PID or TRACE");
     watch->target = target_of(operands.values[0]);
 
-    bool running = watch_start(watch);
+    bool running = watch_start(watch, job.by);
     if (running && !screen_run(watch, span, job.by))
         print_tables(watch, span, job.by);
     if (watch->target.fault)
@@ -100,11 +100,13 @@ const struct command top_command = {
     .name = "top",
     .synopsis = "[OPTION...] PID|TRACE",
     .summary = "show where a running process spends its time, live",
-    .description = "Shows the self time of the last second. It reads the process's recording, and\n"
-                   "neither stops nor signals it. TRACE is the name that the trace will have, its\n"
-                   "recording, or a folder, whose running processes are added up. Without a\n"
-                   "terminal, it prints one table for each interval until the process ends.\n\n"
-                   "Keys: c category, f function, i file, t thread, p process, d detail, Tab the\n"
-                   "next of those, w the whole run or the last interval, q quit.",
+    .description =
+        "Shows the self time of the last second. It reads the process's recording, and\n"
+        "neither stops nor signals it. TRACE is the name that the trace will have, its\n"
+        "recording, or a folder, whose running processes are added up. Without a\n"
+        "terminal, it prints one table for each interval until the process ends.\n\n"
+        "Keys: c category, f function, i file, t thread, p process, d detail, a wait,\n"
+        "Tab the next of those; m wall time, CPU time or waiting; w the whole run or the\n"
+        "last interval; q quit.",
     .run = run_top,
 };

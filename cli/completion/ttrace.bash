@@ -2,22 +2,24 @@
 # Completion of ttrace for bash. Where this offers nothing, bash offers files.
 
 _ttrace_options() {
-    local narrowing="--ignore --under --categories --since"
+    local narrowing="--time --thread --ignore --under --categories --since"
 
     case $1 in
     report | callers) echo "--by --format $narrowing" ;;
-    diff) echo "--by --fail-above --format $narrowing" ;;
+    diff) echo "--by --fail-above --allow-incomplete --format $narrowing" ;;
     run) echo "--repeat -o --output" ;;
     merge) echo "-o --output" ;;
-    export) echo "--to -o --output $narrowing" ;;
+    export) echo "--to --by -o --output $narrowing" ;;
     top) echo "--by --interval $narrowing" ;;
     esac
 }
 
 _ttrace_values() {
     case "$1 $2" in
-    "callers --by") echo "category function" ;;
-    *" --by") echo "category function file thread process detail" ;;
+    "callers --by") echo "category function wait" ;;
+    "export --by") echo "wait" ;;
+    *" --by") echo "category function file thread process detail wait" ;;
+    *" --time") echo "wall cpu wait" ;;
     *" --format") echo "table json csv" ;;
     *" --to") echo "html pprof folded" ;;
     esac

@@ -25,7 +25,7 @@ static const char *frame_text(const char *name)
     return interned;
 }
 
-static void write_line(FILE *stream, const struct stack *stacks, uint32_t innermost)
+static void write_line(FILE *stream, const struct stack *stacks, uint32_t innermost, uint64_t ns)
 {
     const char *names[STACK_DEPTH_LIMIT];
     size_t count = 0;
@@ -36,17 +36,19 @@ static void write_line(FILE *stream, const struct stack *stacks, uint32_t innerm
         fputs(names[count], stream);
         putc(count ? ';' : ' ', stream);
     }
-    fprintf(stream, "%" PRIu64 "\n", stacks[innermost].self_ns);
+    fprintf(stream, "%" PRIu64 "\n", ns);
 }
 
-void folded_write(FILE *stream, const struct call_paths *paths)
+void folded_write(FILE *stream, const struct call_paths *paths, enum time_kind time)
 {
     struct stack_list list = stacks_of(paths, STACKS_BY_NAME | STACKS_LIMITED);
 
     for (uint32_t i = 0; i < list.count; i++) {
+        uint64_t ns = figures_time(&list.stacks[i].figures, time);
+
         list.stacks[i].name = frame_text(list.stacks[i].name);
-        if (list.stacks[i].self_ns)
-            write_line(stream, list.stacks, i);
+        if (ns)
+            write_line(stream, list.stacks, i, ns);
     }
     stacks_free(&list);
 }

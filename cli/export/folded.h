@@ -6,6 +6,6 @@
 
 #include <stdio.h>
 
-void folded_write(FILE *stream, const struct call_paths *paths);
+void folded_write(FILE *stream, const struct call_paths *paths, enum time_kind time);
 
 #endif

@@ -29,8 +29,8 @@ static void put_summary(struct json *json, const struct summary *summary, enum v
 
     record_text(&record, "version", TTRACE_VERSION);
     record_text(&record, "by", view_by_name(by));
-    record_count(&record, "left_out_ns", summary->left_out_ns);
-    record_count(&record, "thread_ns", summary->thread_ns);
+    record_count(&record, "left_out_ns", summary->left_out.self_ns);
+    record_count(&record, "thread_ns", summary->threads.self_ns);
     record_count(&record, "thread_count", summary->thread_count);
     record_count(&record, "process_count", summary->process_count);
     json_fields(json, &record);
@@ -38,8 +38,8 @@ static void put_summary(struct json *json, const struct summary *summary, enum v
 
 static void put_notes(struct json *json, const struct breakdown *breakdown)
 {
-    struct warnings warnings = warnings_of(&breakdown->summary);
-    struct advice advice = overhead_advise(&breakdown->overhead, breakdown->summary.traced_ns);
+    struct warnings warnings = warnings_of(&breakdown->summary, TIME_WALL);
+    struct advice advice = overhead_advise(&breakdown->overhead, breakdown->summary.traced.self_ns);
 
     json_open_array(json, "notes");
     for (size_t i = 0; i < warnings.count; i++)
@@ -52,16 +52,13 @@ static void put_notes(struct json *json, const struct breakdown *breakdown)
 
 static void put_narrowing(struct json *json, const struct narrowing *narrowing)
 {
+    const char **phrases = narrowing_phrases(narrowing);
+
     json_open_array(json, "narrowing");
-    if (narrowing->under)
-        json_text(json, name_printf("under %s", narrowing->under));
-    for (size_t i = 0; i < narrowing->ignored_count; i++)
-        json_text(json, name_printf("ignoring %s", narrowing->ignored[i]));
-    if (narrowing->categories)
-        json_text(json, "regrouped by a filter");
-    if (narrowing->since)
-        json_text(json, name_printf("since %s", narrowing->since));
+    for (const char **phrase = phrases; *phrase; phrase++)
+        json_text(json, *phrase);
     json_close_array(json);
+    free(phrases);
 }
 
 /* The times that the traces tell apart, and the one that the page opens on. */
@@ -110,7 +107,7 @@ static void put_rows(struct json *json, const char *key, struct page_figures *fi
             record_name(&record, figures, row->name);
             record_name(&record, figures, row->file);
             record_count(&record, "line", row->line);
-            record_flag(&record, "has_total", row->total_ns != PROFILE_UNKNOWN);
+            record_flag(&record, "has_total", row->total_ns[TIME_WALL] != PROFILE_UNKNOWN);
         } else {
             record_name(&record, figures, row->name);
             record_name(&record, figures, row->host);

@@ -92,8 +92,7 @@ static void add_node(const struct fold *fold, uint32_t index)
     const struct profile_node *node = &fold->tree->profile->nodes[index];
     struct figures figures = node->figures;
 
-    if (!fold->tree->subtrees[index].total_ns &&
-        (!figures.calls || figures.calls == PROFILE_UNKNOWN))
+    if (!tree_node_is_used(fold->tree, index))
         return;
     figures_add(&fold->figures->whole, &figures);
     add_to(fold, PAGE_PATHS, path_keys(fold, index), &figures);

@@ -2,6 +2,7 @@
  * written as many small ones, and is never in memory as a whole. */
 #include "cli/export/pprof.h"
 
+#include "cli/analysis/time_choice.h"
 #include "cli/base/allocate.h"
 #include "cli/base/names.h"
 #include "cli/export/stacks.h"
@@ -13,13 +14,20 @@
 #define ZLIB_CONST
 #include <zlib.h>
 
-enum { MAPPING_ID = 1, GZIP_WINDOW_BITS = 16 + MAX_WBITS, DEFAULT_MEMORY_LEVEL = 8 };
+enum {
+    MOST_TIMES = 2,
+    MAPPING_ID = 1,
+    GZIP_WINDOW_BITS = 16 + MAX_WBITS,
+    DEFAULT_MEMORY_LEVEL = 8
+};
 
 struct writer {
     ProtobufCBuffer buffer; /* first, so that it stands for the writer */
     z_stream gzip;
     FILE *stream;
     struct key_set strings, functions;
+    enum time_kind times[MOST_TIMES]; /* the types of sample; the first is the default */
+    size_t time_count;
 };
 
 static void compress_bytes(struct writer *writer, const uint8_t *bytes, size_t length, int flush)
@@ -94,15 +102,18 @@ static void write_sample(struct writer *writer, const struct stack *stacks,
     Pprof__Sample sample = PPROF__SAMPLE__INIT;
     Pprof__Label label = PPROF__LABEL__INIT;
     Pprof__Profile piece = PPROF__PROFILE__INIT;
-    uint64_t locations[STACK_DEPTH_LIMIT], self_ns = stacks[innermost].self_ns;
+    uint64_t locations[STACK_DEPTH_LIMIT], values[MOST_TIMES];
 
     for (uint32_t at = innermost; at != STACK_NO_PARENT; at = stacks[at].parent)
         locations[sample.n_location_ids++] = location_of[at];
     label.key = string_index(writer, "category");
     label.text = string_index(writer, stacks[innermost].category);
     sample.location_ids = locations;
-    sample.n_values = sample.n_labels = piece.n_samples = 1;
-    sample.values = &self_ns;
+    for (; sample.n_values < writer->time_count; sample.n_values++)
+        values[sample.n_values] =
+            figures_time(&stacks[innermost].figures, writer->times[sample.n_values]);
+    sample.n_labels = piece.n_samples = 1;
+    sample.values = values;
     sample.labels = (Pprof__Label *[]){&label};
     piece.samples = (Pprof__Sample *[]){&sample};
     pprof__profile__pack_to_buffer(&piece, &writer->buffer);
@@ -115,42 +126,57 @@ static void write_samples(struct writer *writer, const struct call_paths *paths)
 
     for (uint32_t i = 0; i < list.count; i++) {
         location_of[i] = location_id(writer, &list.stacks[i]);
-        if (list.stacks[i].self_ns)
+        if (figures_time(&list.stacks[i].figures, writer->times[0]))
             write_sample(writer, list.stacks, location_of, i);
     }
     free(location_of);
     stacks_free(&list);
 }
 
+static void write_measure(struct writer *writer, enum time_kind time)
+{
+    Pprof__Measure measure = PPROF__MEASURE__INIT;
+    Pprof__Profile piece = PPROF__PROFILE__INIT;
+
+    measure.name = string_index(writer, time_name(time));
+    measure.unit = string_index(writer, "nanoseconds");
+    piece.n_measures = 1;
+    piece.measures = (Pprof__Measure *[]){&measure};
+    pprof__profile__pack_to_buffer(&piece, &writer->buffer);
+}
+
 /* The mapping says that everything has its name, so that pprof looks for no binary. */
 static void write_head(struct writer *writer, const struct summary *summary)
 {
-    Pprof__Measure measure = PPROF__MEASURE__INIT;
     Pprof__Mapping mapping = PPROF__MAPPING__INIT;
     Pprof__Profile piece = PPROF__PROFILE__INIT;
-    struct warnings warnings = warnings_of(summary);
+    struct warnings warnings = warnings_of(summary, writer->times[0]);
     uint64_t comments[sizeof warnings.sentences / sizeof *warnings.sentences];
 
     string_index(writer, ""); /* which the format wants first */
-    measure.name = string_index(writer, "wall");
-    measure.unit = string_index(writer, "nanoseconds");
+    for (size_t i = 0; i < writer->time_count; i++)
+        write_measure(writer, writer->times[i]);
     mapping.id = MAPPING_ID;
     mapping.program = string_index(writer, summary->program ? summary->program : "programs");
     mapping.has_functions = mapping.has_files = mapping.has_lines = true;
     for (size_t i = 0; i < warnings.count; i++)
         comments[i] = string_index(writer, warnings.sentences[i]);
 
-    piece.n_measures = piece.n_mappings = 1;
-    piece.measures = (Pprof__Measure *[]){&measure};
+    piece.default_measure = string_index(writer, time_name(writer->times[0]));
+    piece.n_mappings = 1;
     piece.mappings = (Pprof__Mapping *[]){&mapping};
     piece.n_comments = warnings.count;
     piece.comments = comments;
     pprof__profile__pack_to_buffer(&piece, &writer->buffer);
 }
 
-void pprof_write(FILE *stream, const struct call_paths *paths, const struct summary *summary)
+void pprof_write(FILE *stream, const struct call_paths *paths, const struct summary *summary,
+                 enum time_kind time)
 {
-    struct writer writer = {.buffer = {append}, .stream = stream};
+    struct writer writer = {.buffer = {append},
+                            .stream = stream,
+                            .times = {time, TIME_CPU},
+                            .time_count = time == TIME_WALL && !summary->without_cpu ? 2 : 1};
 
     if (deflateInit2(&writer.gzip, Z_DEFAULT_COMPRESSION, Z_DEFLATED, GZIP_WINDOW_BITS,
                      DEFAULT_MEMORY_LEVEL, Z_DEFAULT_STRATEGY) != Z_OK)

@@ -8,6 +8,8 @@
 
 #include <stdio.h>
 
-void pprof_write(FILE *stream, const struct call_paths *paths, const struct summary *summary);
+/* With TIME_WALL, the CPU time is a second type of sample if it is known. */
+void pprof_write(FILE *stream, const struct call_paths *paths, const struct summary *summary,
+                 enum time_kind time);
 
 #endif

@@ -32,7 +32,7 @@ static uint32_t find_stack(struct builder *builder, uint32_t parent, struct stac
     if (index == list->count) {
         frame.parent = parent;
         frame.depth = parent == STACK_NO_PARENT ? 1 : list->stacks[parent].depth + 1;
-        frame.calls = frame.kind == STACK_TIMED ? 0 : PROFILE_UNKNOWN;
+        frame.figures.calls = frame.kind == STACK_TIMED ? 0 : PROFILE_UNKNOWN;
         list->stacks[list->count++] = frame;
     }
     return index;
@@ -74,11 +74,8 @@ static uint32_t add_path(struct builder *builder, uint32_t caller, const struct 
                                   .category = path->category,
                                   .line = path->line,
                                   .kind = path->sampled ? STACK_SAMPLED : STACK_TIMED});
-    struct stack *stack = &builder->list.stacks[index];
 
-    stack->self_ns += path->self_ns;
-    stack->estimated |= path->estimated;
-    stack->calls = add_known(stack->calls, path->calls);
+    figures_add(&builder->list.stacks[index].figures, &path->figures);
     return index;
 }
 

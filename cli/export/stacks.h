@@ -20,9 +20,7 @@ struct stack {
     uint32_t parent; /* an earlier stack, or STACK_NO_PARENT */
     uint32_t depth;  /* its number of frames */
     enum stack_kind kind;
-    uint64_t self_ns;
-    uint64_t calls; /* PROFILE_UNKNOWN unless timed */
-    bool estimated;
+    struct figures figures; /* the calls are unknown unless it is timed */
 };
 
 enum stacks_flag {

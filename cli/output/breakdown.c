@@ -1,8 +1,6 @@
 #include "cli/output/breakdown.h"
 
-#include "cli/output/report.h"
-
-#include <stdlib.h>
+#include "cli/output/report_print.h"
 
 void breakdown_add(void *context, const struct tree *tree)
 {
@@ -14,27 +12,33 @@ void breakdown_add(void *context, const struct tree *tree)
     breakdown->run_count = tree->run + 1;
 }
 
-void breakdown_print(const struct breakdown *breakdown, enum format format)
+struct report breakdown_report(const struct breakdown *breakdown, struct time_choice choice,
+                               enum format format)
 {
-    struct report report = {
-        .by = view_resolved(&breakdown->view),
-        .list = view_rows(&breakdown->view),
-        .summary = &breakdown->summary,
-        .run_count = breakdown->run_count,
-        .advice = overhead_advise(&breakdown->overhead, breakdown->summary.traced_ns),
-    };
+    struct report report = report_of(view_rows(&breakdown->view), view_resolved(&breakdown->view),
+                                     &breakdown->summary, choice, format);
 
+    report.run_count = breakdown->run_count;
+    /* Timing costs CPU time, and distorts that whatever else the threads wait. */
+    report.advice = overhead_advise(
+        &breakdown->overhead, figures_time(&breakdown->summary.traced,
+                                           report.list.time == TIME_CPU ? TIME_CPU : TIME_WALL));
     report.filter = filter_lines_of(&report.advice);
-    if (report.by == VIEW_PROCESS)
-        report.imbalance = imbalance_of(&report.list);
+    return report;
+}
+
+void breakdown_print(const struct breakdown *breakdown, struct time_choice choice,
+                     enum format format)
+{
+    struct report report = breakdown_report(breakdown, choice, format);
+
     report_print(&report, format);
-    advice_free(&report.advice);
-    free(report.filter.lines);
-    free(report.list.rows);
+    report_free(&report);
 }
 
 void breakdown_free(struct breakdown *breakdown)
 {
+    summary_free(&breakdown->summary);
     view_free(&breakdown->view);
     overhead_free(&breakdown->overhead);
 }

@@ -5,7 +5,7 @@
 #include "cli/analysis/overhead.h"
 #include "cli/analysis/summary.h"
 #include "cli/analysis/view.h"
-#include "cli/output/format.h"
+#include "cli/output/report.h"
 
 /* Set `view.by` and zero the rest. */
 struct breakdown {
@@ -18,7 +18,13 @@ struct breakdown {
 /* A tree_visitor, for a `struct breakdown`. */
 void breakdown_add(void *context, const struct tree *tree);
 
-void breakdown_print(const struct breakdown *breakdown, enum format format);
+/* The caller frees it, before the breakdown. */
+struct report breakdown_report(const struct breakdown *breakdown, struct time_choice choice,
+                               enum format format);
+
+/* Exits if the traces lack that time. */
+void breakdown_print(const struct breakdown *breakdown, struct time_choice choice,
+                     enum format format);
 void breakdown_free(struct breakdown *breakdown);
 
 #endif

@@ -1,269 +1,240 @@
 #include "cli/output/diff_output.h"
 
-#include "cli/base/message.h"
+#include "cli/analysis/time_choice.h"
 #include "cli/base/names.h"
+#include "cli/output/columns.h"
 #include "cli/output/csv.h"
 #include "cli/output/human.h"
 #include "cli/output/json.h"
-#include "cli/output/table.h"
 #include "cli/output/terminal.h"
-#include "cli/output/warnings.h"
 
-#include <math.h>
 #include <stdio.h>
 #include <string.h>
 
-enum { NAME, BASE, NEW, CHANGE, OF_BASE, BAR, VERDICT, UNDER, FILE_NAME, COLUMNS };
+enum {
+    NAME,
+    BASE,
+    NEW,
+    CHANGE,
+    SIGNIFICANT,
+    P_VALUE,
+    UNDER,
+    FILE_NAME,
+    ESTIMATED,
+    VERDICT,
+    OF_BASE,
+    BAR,
+    ADJUSTED
+};
 
-static const char *sign(const struct change *change)
+static struct columns diff_columns(enum view_by by)
 {
-    return change_ns(change) > 0 ? "+" : change_ns(change) < 0 ? "-" : "";
+    /* clang-format off */
+    return (struct columns){.view = VIEW_BIT(by), .all = {
+        [NAME] =        {"name", 0, 1, {view_by_name(by), by == VIEW_FILE ? COLUMN_PATH : COLUMN_NAME, 0}},
+        [BASE] =        {"base_ns", 0, 2, {"base", COLUMN_FIGURE, 4}},
+        [NEW] =         {"new_ns", 0, 3, {"new", COLUMN_FIGURE, 5}},
+        [CHANGE] =      {"delta_ns", 0, 4, {"change", COLUMN_FIGURE, 0}},
+        [SIGNIFICANT] = {.key = "significant"},
+        [P_VALUE] =     {.key = "p_value"},
+        [UNDER] =       {"under", 0, 9, {"under", COLUMN_LABEL, 3}},
+        [FILE_NAME] =   {"file", 0, 10, {"file", COLUMN_PATH, 7}},
+        [ESTIMATED] =   {.key = "estimated"},
+        [VERDICT] =     {"verdict", 0, 7, {"verdict", COLUMN_LABEL, 1}},
+        [OF_BASE] =     {NULL, 0, 5, {"of base", COLUMN_FIGURE, 0}},
+        [BAR] =         {NULL, 0, 6, {"", COLUMN_BAR, 6}},
+        [ADJUSTED] =    {NULL, 0, 8, {"at equal speed", COLUMN_FIGURE, 2}},
+    }};
+    /* clang-format on */
 }
 
-static uint64_t size_ns(const struct change *change)
-{
-    uint64_t base = change->ns[SIDE_BASE], new = change->ns[SIDE_NEW];
-
-    return new < base ? base - new : new - base;
-}
-
-/* The change as the gate sees it: a share of all of BASE. Empty if BASE has no time. */
-static const char *share_of_base(const struct change *change, const struct comparison *comparison)
-{
-    double base = (double)comparison->whole.ns[SIDE_BASE];
-
-    return base > 0 ? name_printf("%.1f%%", 100 * fabs(change_ns(change)) / base) : "";
-}
-
-static const char *growth_phrase(const struct change *change, const struct comparison *comparison)
-{
-    const char *share = share_of_base(change, comparison);
-    bool has_caller = change->under && change->under != NAME_NONE;
-
-    return name_printf("%s grew by %s%s%s%s", change->row ? change->row->name : "the traced time",
-                       human_duration(size_ns(change)).text,
-                       *share ? name_printf(" (%s of the base)", share) : "",
-                       has_caller ? ", most under " : "", has_caller ? change->under : "");
-}
-
-static const char *gate_sentence(const struct comparison *comparison, const struct gate *gate)
-{
-    const struct change *culprit = comparison_culprit(comparison, gate->percent);
-    const struct change *suspect = comparison_suspect(comparison, gate->percent);
-
-    if (culprit)
-        return name_printf("The %g%% gate failed: %s.", gate->percent,
-                           growth_phrase(culprit, comparison));
-    if (suspect)
-        return name_printf("The %g%% gate passed: %s, but the runs vary so much that this could be "
-                           "noise. More runs would tell.",
-                           gate->percent, growth_phrase(suspect, comparison));
-    return name_printf("The %g%% gate passed.", gate->percent);
-}
-
-static const char *single_run_sentence(const struct gate *gate)
-{
-    return name_printf("With a single run on a side the noise is unknown%s. Make several with "
-                       "'ttrace run --repeat 5'.",
-                       gate->is_set ? ", so the gate goes by size alone" : "");
-}
-
-static void say(enum format format, const char *style, const char *sentence)
-{
-    if (format == FORMAT_TABLE)
-        terminal_say(style, "%s", sentence);
-    else
-        message_warn("%s", sentence);
-}
-
-static void print_notes(const struct comparison *comparison, const struct summary summaries[SIDES],
-                        const struct gate *gate, enum format format)
-{
-    for (enum side side = 0; side < SIDES; side++) {
-        struct warnings warnings = warnings_of(&summaries[side]);
-
-        for (size_t i = 0; i < warnings.count; i++)
-            say(format, STYLE_YELLOW,
-                name_printf("In %s: %s", side == SIDE_BASE ? "BASE" : "NEW",
-                            warnings.sentences[i]));
-    }
-    if (comparison->whole.verdict == VERDICT_UNKNOWN && (gate->is_set || format == FORMAT_TABLE))
-        say(format, STYLE_PLAIN, single_run_sentence(gate));
-    if (gate->is_set)
-        say(format, comparison_culprit(comparison, gate->percent) ? STYLE_RED : STYLE_GREEN,
-            gate_sentence(comparison, gate));
-}
-
+/* NULL if single runs allow none. */
 static const char *verdict_word(const struct change *change)
 {
-    if (change->verdict == VERDICT_NOISE)
+    if (change->verdict == VERDICT_NOISE && !change->is_one_sided)
         return "noise";
     if (!change->ns[SIDE_BASE] != !change->ns[SIDE_NEW])
         return change->ns[SIDE_NEW] ? "appeared" : "vanished";
     if (change->verdict == VERDICT_UNKNOWN)
-        return "";
-    return change_ns(change) > 0 ? "slower" : "faster";
+        return NULL;
+    return change->growth_ns > 0 ? "slower" : "faster";
 }
 
-static void add_change(struct table *table, const struct comparison *comparison,
-                       const struct change *change)
+static const char *signed_share(const struct comparison *comparison, double ns)
+{
+    const char *share = diff_share_of_base(comparison, ns);
+
+    return name_printf("%s%s", !strpbrk(share, "123456789") ? "" : ns > 0 ? "+" : "-", share);
+}
+
+static void change_values(struct value values[MOST_COLUMNS], const struct comparison *comparison,
+                          const struct change *change)
 {
     const struct row *row = change->row;
-    const char *plain = row ? STYLE_PLAIN : STYLE_BOLD, *mark = row && row->estimated ? "~" : "";
-    const char *share = share_of_base(change, comparison);
-    const char *tone = change->verdict == VERDICT_NOISE ? STYLE_DIM
-                       : change_ns(change) > 0          ? STYLE_RED
-                                                        : STYLE_GREEN;
+    bool is_noise = change->verdict == VERDICT_NOISE;
+    bool is_estimate = row && time_is_estimated(&row->figures, comparison->time);
+    const char *plain = row ? STYLE_PLAIN : STYLE_BOLD;
+    const char *tone = is_noise ? STYLE_DIM : change->growth_ns > 0 ? STYLE_RED : STYLE_GREEN;
+    uint64_t base = change->ns[SIDE_BASE], new = change->ns[SIDE_NEW];
+    uint64_t size_ns = larger_of(base, new) - smaller_of(base, new);
 
-    table_add_line(table);
-    table_set(table, NAME, plain, "%s", row ? row->name : "traced");
-    for (enum side side = 0; side < SIDES; side++) {
-        if (change->ns[side])
-            table_set(table, BASE + side, plain, "%s%s", mark,
-                      human_duration(change->ns[side]).text);
-    }
-    table_set(table, CHANGE, tone, "%s%s", sign(change), human_duration(size_ns(change)).text);
-    table_set(table, OF_BASE, tone, "%s%s", strpbrk(share, "123456789") ? sign(change) : "", share);
-    table_set(table, VERDICT, tone, "%s", verdict_word(change));
-    if (row)
-        table_set_bar(table, BAR, tone, size_ns(change));
-    if (change->under && change->under != NAME_NONE && change->verdict != VERDICT_NOISE)
-        table_set(table, UNDER, plain, "%s", change->under);
-    if (row && row->file)
-        table_set(table, FILE_NAME, STYLE_DIM, "%s", row->file);
+    values[NAME] = VALUE(TEXT, .text = row ? row->name : "traced", .style = plain);
+    for (enum side side = 0; side < SIDES; side++)
+        values[BASE + side] = VALUE(DURATION, .number = change->ns[side], .style = plain,
+                                    .is_estimate = is_estimate, .is_hidden = !change->ns[side]);
+    values[CHANGE] =
+        VALUE(DIFFERENCE, .number = size_ns, .is_negative = (new < base), .style = tone);
+    if (change->verdict != VERDICT_UNKNOWN)
+        values[SIGNIFICANT] = VALUE(FLAG, .number = !is_noise);
+    values[P_VALUE] = VALUE(REAL, .real = change->p_value);
+    values[UNDER] =
+        VALUE(TEXT, .text = change->under, .is_hidden = is_noise || change->under == NAME_NONE);
+    values[FILE_NAME] = VALUE(TEXT, .text = row ? row->file : NULL, .style = STYLE_DIM);
+    values[ESTIMATED] = VALUE(FLAG, .number = is_estimate);
+    values[VERDICT] = VALUE(TEXT, .text = verdict_word(change), .style = tone);
+    values[OF_BASE] =
+        VALUE(TEXT, .text = signed_share(comparison, change_ns(change)), .style = tone);
+    values[BAR] = VALUE(BAR, .number = size_ns, .style = tone, .is_hidden = !row);
+    if (change->is_adjusted)
+        values[ADJUSTED] =
+            VALUE(TEXT, .text = signed_share(comparison, change->growth_ns), .style = tone);
 }
 
-/* Where not all rows are shown, those in the middle go: they changed least. Returns whether any
- * that is shown is an estimate. */
-static bool add_changes(struct table *table, const struct comparison *comparison)
+struct layout {
+    struct columns columns;
+    struct table table;
+    size_t hidden_count; /* of the rows since the last line */
+    bool has_estimates, has_adjusted;
+};
+
+static void add_change(struct layout *layout, const struct comparison *comparison,
+                       const struct change *change)
 {
-    size_t shown = terminal_rows_shown(comparison->count), hidden = comparison->count - shown;
-    size_t head = shown - shown / 4;
-    bool has_estimates = false;
+    struct value values[MOST_COLUMNS] = {0};
 
-    for (size_t i = 0; i < shown; i++) {
-        const struct change *change = &comparison->changes[i < head ? i : i + hidden];
-
-        if (i == head && hidden) {
-            table_add_line(table);
-            table_set(table, NAME, STYLE_DIM, "(%s more)", human_count(hidden).text);
-        }
-        add_change(table, comparison, change);
-        has_estimates |= change->row->estimated;
-        if (size_ns(change) > table->full_bar)
-            table->full_bar = size_ns(change);
+    if (layout->hidden_count) {
+        values[NAME] =
+            VALUE(TEXT, .text = name_printf("(%s more)", human_count(layout->hidden_count).text),
+                  .style = STYLE_DIM);
+        columns_add_line(&layout->columns, &layout->table, values);
+        layout->hidden_count = 0;
     }
-    return has_estimates;
+    change_values(values, comparison, change);
+    columns_add_line(&layout->columns, &layout->table, values);
+    layout->has_estimates |= values[ESTIMATED].number;
+    layout->has_adjusted |= change->is_adjusted;
+}
+
+/* Where not all rows are shown, those in the middle go: they changed least. The one that the
+ * headline names stays. */
+static void add_changes(struct layout *layout, const struct comparison *comparison)
+{
+    const struct change *culprit = comparison_culprit(comparison, 0);
+    size_t shown = terminal_rows_shown(comparison->count), tail = shown / 4;
+
+    for (size_t i = 0; i < comparison->count; i++) {
+        if (i < shown - tail || i >= comparison->count - tail || &comparison->changes[i] == culprit)
+            add_change(layout, comparison, &comparison->changes[i]);
+        else
+            layout->hidden_count++;
+    }
+    add_change(layout, comparison, &comparison->whole);
 }
 
 static void print_table(const struct comparison *comparison)
 {
-    const struct change *culprit = comparison_culprit(comparison, 0);
-    const struct column columns[COLUMNS] = {
-        [NAME] = {view_by_name(comparison->by),
-                  comparison->by == VIEW_FILE ? COLUMN_PATH : COLUMN_NAME, 0},
-        [BASE] = {"base", COLUMN_FIGURE, 3},
-        [NEW] = {"new", COLUMN_FIGURE, 4},
-        [CHANGE] = {"change", COLUMN_FIGURE, 0},
-        [OF_BASE] = {"of base", COLUMN_FIGURE, 0},
-        [BAR] = {"", COLUMN_BAR, 5},
-        [VERDICT] = {"verdict", COLUMN_LABEL, 1},
-        [UNDER] = {"under", COLUMN_LABEL, 2},
-        [FILE_NAME] = {"file", COLUMN_PATH, 6},
-    };
-    struct table table = {.columns = columns, .column_count = COLUMNS};
-    bool has_estimates = add_changes(&table, comparison);
-    bool has_noise = comparison->whole.verdict != VERDICT_UNKNOWN;
+    struct layout layout = {.columns = diff_columns(comparison->by)};
 
-    if (culprit)
-        terminal_say(STYLE_BOLD, "%s.", growth_phrase(culprit, comparison));
-    else
-        terminal_say(STYLE_BOLD, "Nothing grew%s.", has_noise ? " beyond noise" : "");
+    layout.table = columns_table(&layout.columns);
+    add_changes(&layout, comparison);
+    terminal_say(STYLE_BOLD, "%s", diff_headline(comparison));
     putchar('\n');
-    add_change(&table, comparison, &comparison->whole);
-    table_print(&table);
+    table_print(&layout.table);
     putchar('\n');
-    if (has_estimates)
+    if (layout.has_estimates)
         terminal_say(STYLE_DIM, "~ estimated from samples");
     if (comparison->run_counts[SIDE_BASE] > 1 || comparison->run_counts[SIDE_NEW] > 1)
         terminal_say(STYLE_DIM, "Times are the means of %zu and %zu runs.",
                      comparison->run_counts[SIDE_BASE], comparison->run_counts[SIDE_NEW]);
+    if (layout.has_adjusted)
+        terminal_say(
+            STYLE_DIM,
+            "Whole runs differ in speed. \"At equal speed\" is a change with that taken out.");
 }
 
-static void add_figures(struct record *record, const struct change *change)
+static struct record change_record(const struct columns *columns,
+                                   const struct comparison *comparison, const struct change *change)
 {
-    record_count(record, "base_ns", change->ns[SIDE_BASE]);
-    record_count(record, "new_ns", change->ns[SIDE_NEW]);
-    record_difference(record, "delta_ns", change->ns[SIDE_BASE], change->ns[SIDE_NEW]);
-    if (change->verdict == VERDICT_UNKNOWN)
-        record_text(record, "significant", NULL);
-    else
-        record_flag(record, "significant", change->verdict == VERDICT_SIGNIFICANT);
-    record_real(record, "p_value", change->p_value);
-}
+    struct value values[MOST_COLUMNS] = {0};
 
-static struct record change_record(const struct change *change)
-{
-    struct record record = {0};
-
-    record_text(&record, "name", change->row->name);
-    add_figures(&record, change);
-    record_text(&record, "under", change->under);
-    record_text(&record, "file", change->row->file);
-    record_flag(&record, "estimated", change->row->estimated);
-    return record;
+    change_values(values, comparison, change);
+    return columns_record(columns, values);
 }
 
 static void print_csv(const struct comparison *comparison)
 {
-    struct record record = change_record(&(struct change){.row = &(struct row){0}});
+    struct columns columns = diff_columns(comparison->by);
+    struct record record = change_record(&columns, comparison, &comparison->whole);
 
     csv_print_keys(&record);
     for (size_t i = 0; i < comparison->count; i++) {
-        record = change_record(&comparison->changes[i]);
+        record = change_record(&columns, comparison, &comparison->changes[i]);
         csv_print_values(&record);
     }
 }
 
-static void print_json(const struct comparison *comparison, const struct summary summaries[SIDES],
-                       const struct gate *gate)
+static void json_head(struct json *json, const struct diff *diff)
 {
-    const struct summary *base = &summaries[SIDE_BASE], *new = &summaries[SIDE_NEW];
-    struct json *json = json_begin();
+    const struct comparison *comparison = &diff->comparison;
+    const struct summary *base = &diff->summaries[SIDE_BASE], *new = &diff->summaries[SIDE_NEW];
+    struct columns of_whole = diff_columns(comparison->by);
     struct record record = {0};
 
     record_text(&record, "by", view_by_name(comparison->by));
+    record_text(&record, "time", time_name(comparison->time));
     record_count(&record, "base_runs", comparison->run_counts[SIDE_BASE]);
     record_count(&record, "new_runs", comparison->run_counts[SIDE_NEW]);
-    add_figures(&record, &comparison->whole);
     record_flag(&record, "complete", summary_complete(base) && summary_complete(new));
     record_count(&record, "lost_events",
                  add_known(summary_lost_events(base), summary_lost_events(new)));
     json_fields(json, &record);
-    if (gate->is_set) {
-        record.count = 0;
-        record_real(&record, "percent", gate->percent);
-        record_flag(&record, "failed", comparison_culprit(comparison, gate->percent));
+
+    of_whole.all[NAME].key = of_whole.all[UNDER].key = NULL;
+    of_whole.all[FILE_NAME].key = of_whole.all[ESTIMATED].key = NULL;
+    record = change_record(&of_whole, comparison, &comparison->whole);
+    json_fields(json, &record);
+}
+
+static void print_json(const struct diff *diff)
+{
+    const struct comparison *comparison = &diff->comparison;
+    struct columns columns = diff_columns(comparison->by);
+    struct json *json = json_begin();
+    struct record record = {0};
+
+    json_head(json, diff);
+    if (diff->gate.is_set) {
+        record_real(&record, "percent", diff->gate.percent);
+        record_flag(&record, "failed", comparison_culprit(comparison, diff->gate.percent));
         json_record(json, "gate", &record);
     }
     json_open_array(json, "rows");
     for (size_t i = 0; i < comparison->count; i++) {
-        record = change_record(&comparison->changes[i]);
+        record = change_record(&columns, comparison, &comparison->changes[i]);
         json_record(json, NULL, &record);
     }
     json_close_array(json);
     json_end(json);
 }
 
-void diff_print(const struct comparison *comparison, const struct summary summaries[SIDES],
-                const struct gate *gate, enum format format)
+void diff_print(const struct diff *diff, enum format format)
 {
     if (format == FORMAT_JSON)
-        print_json(comparison, summaries, gate);
+        print_json(diff);
     else if (format == FORMAT_CSV)
-        print_csv(comparison);
+        print_csv(&diff->comparison);
     else
-        print_table(comparison);
+        print_table(&diff->comparison);
     fflush(stdout);
-    print_notes(comparison, summaries, gate, format);
+    diff_say_notes(diff, format);
 }

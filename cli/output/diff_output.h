@@ -2,17 +2,9 @@
 #ifndef TTRACE_DIFF_OUTPUT_H
 #define TTRACE_DIFF_OUTPUT_H
 
-#include "cli/analysis/comparison.h"
-#include "cli/analysis/summary.h"
-#include "cli/output/format.h"
-
-struct gate {
-    bool is_set;
-    double percent;
-};
+#include "cli/output/diff_sentences.h"
 
 /* With JSON and CSV, the gate's verdict and any warnings go to stderr as well. */
-void diff_print(const struct comparison *comparison, const struct summary summaries[SIDES],
-                const struct gate *gate, enum format format);
+void diff_print(const struct diff *diff, enum format format);
 
 #endif

@@ -8,4 +8,7 @@ enum format { FORMAT_TABLE, FORMAT_JSON, FORMAT_CSV };
 void format_set(void *field, const char *value);
 #define FORMAT_HELP "table (the default), json or csv"
 
+/* Says a sentence below the table, in a style of terminal.h; with JSON and CSV, on stderr. */
+void format_say(enum format format, const char *style, const char *sentence);
+
 #endif

@@ -16,7 +16,7 @@ struct field {
 
 /* Named values in order. It points to its keys and texts. */
 struct record {
-    struct field fields[16];
+    struct field fields[20];
     size_t count;
 };
 

@@ -1,5 +1,5 @@
-/* Chooses the columns and their widths, and leaves the layout to libsmartcols. Its own fitting cuts
- * off the end of a name, which in C++ is the part that tells one from another. */
+/* Libraries for tables fit a name by cutting off its end, which in C++ is the part that tells one
+ * from another. So this chooses the columns and their widths itself. */
 #include "cli/output/table.h"
 
 #include "cli/base/allocate.h"
@@ -8,7 +8,7 @@
 #include "cli/output/shorten.h"
 #include "cli/output/terminal.h"
 
-#include <libsmartcols/libsmartcols.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
@@ -28,7 +28,7 @@ static const struct {
     size_t least, growth;
 } kinds[] = {
     [COLUMN_NAME] = {30, 4},         [COLUMN_LABEL] = {14, 1}, [COLUMN_PATH] = {18, 1},
-    [COLUMN_FIGURE] = {SIZE_MAX, 0}, [COLUMN_BAR] = {10, 1},
+    [COLUMN_FIGURE] = {SIZE_MAX, 0}, [COLUMN_BAR] = {10, 1},   [COLUMN_LIST] = {20, 4},
 };
 
 static struct table_cell *cell_at(const struct table *table, size_t line, size_t column)
@@ -55,6 +55,19 @@ void table_set(struct table *table, size_t column, const char *style, const char
 void table_set_bar(struct table *table, size_t column, const char *style, uint64_t value)
 {
     *cell_at(table, table->line_count - 1, column) = (struct table_cell){NULL, value, style};
+    table->full_bar = MAX(table->full_bar, value);
+}
+
+static char *shorten_list(const char *list, size_t width)
+{
+    char *text = text_escape(list);
+
+    for (char *comma; text_width(text) > width && (comma = strrchr(text, ','));)
+        *comma = '\0';
+
+    char *shortened = shorten_name(text, width);
+    free(text);
+    return shortened;
 }
 
 static char *cell_text(const struct table *table, size_t line, size_t column, size_t width)
@@ -63,6 +76,8 @@ static char *cell_text(const struct table *table, size_t line, size_t column, si
 
     if (!cell->text)
         return allocated(strdup(human_bar(cell->bar, table->full_bar, width).text));
+    if (table->columns[column].kind == COLUMN_LIST)
+        return shorten_list(cell->text, width);
     return (table->columns[column].kind == COLUMN_PATH ? shorten_path : shorten_name)(cell->text,
                                                                                       width);
 }
@@ -145,95 +160,35 @@ static size_t *choose_widths(const struct table *table, size_t room)
     return widths;
 }
 
-static void check(int status)
+static void print_cell(size_t indent, const char *style, const char *text)
 {
-    if (status)
-        out_of_memory();
+    bool styled = *style && terminal_has_colour();
+
+    printf("%*s%s%s%s", (int)indent, "", styled ? style : "", text, styled ? STYLE_RESET : "");
 }
 
-static void add_columns(struct libscols_table *out, const struct table *table, const size_t *shown,
-                        size_t count)
+/* Line 0 has the titles. Only what follows a gap is padded, so that no line ends in spaces. */
+static void put_line(const struct table *table, size_t line, const size_t *shown, size_t count,
+                     const size_t *widths)
 {
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0, left = 0, end = 0; i < count; left += widths[shown[i++]] + strlen(GAP)) {
         const struct column *column = &table->columns[shown[i]];
-        struct libscols_column *added = allocated(scols_table_new_column(
-            out, column->title, 0, column->kind == COLUMN_FIGURE ? SCOLS_FL_RIGHT : 0));
+        char *text = line ? cell_text(table, line - 1, shown[i], widths[shown[i]])
+                          : allocated(strdup(column->title));
+        const char *style = line ? cell_at(table, line - 1, shown[i])->style : STYLE_BOLD;
+        size_t width = text_width(text);
+        size_t start = left + (column->kind == COLUMN_FIGURE ? widths[shown[i]] - width : 0);
 
-        check(scols_cell_set_color(scols_column_get_header(added), STYLE_BOLD));
+        start = MAX(start, end);
+        if (*text && table->painter)
+            table->painter(table->first_line + line, start, style, text);
+        else if (*text)
+            print_cell(start - end, style, text);
+        end = *text ? start + width : end;
+        free(text);
     }
-}
-
-static void add_lines(struct libscols_table *out, const struct table *table, const size_t *shown,
-                      size_t count, const size_t *widths)
-{
-    for (size_t line = 0; line < table->line_count; line++) {
-        struct libscols_line *added = allocated(scols_table_new_line(out, NULL));
-
-        for (size_t i = 0; i < count; i++) {
-            const char *style = cell_at(table, line, shown[i])->style;
-            char *text = cell_text(table, line, shown[i], widths[shown[i]]);
-
-            if (style && *style && *text)
-                check(scols_cell_set_color(scols_line_get_cell(added, i), style));
-            check(scols_line_refer_data(added, i, text));
-        }
-    }
-}
-
-/* Empty cells at the end of a line would leave spaces there. */
-static void print_trimmed(char *text)
-{
-    for (char *line; (line = strsep(&text, "\n")) && (text || *line);) {
-        size_t length = strlen(line);
-
-        while (length && line[length - 1] == ' ')
-            length--;
-        line[length] = '\0';
-        puts(line);
-    }
-}
-
-static void print_columns(const struct table *table, const size_t *shown, size_t count,
-                          const size_t *widths)
-{
-    struct libscols_table *out = allocated(scols_new_table());
-    char *text = NULL;
-
-    check(scols_table_set_termforce(out, SCOLS_TERMFORCE_NEVER));
-    check(scols_table_enable_noencoding(out, 1));
-    check(scols_table_enable_colors(out, terminal_has_colour()));
-    check(scols_table_set_column_separator(out, GAP));
-    add_columns(out, table, shown, count);
-    add_lines(out, table, shown, count, widths);
-    check(scols_print_table_to_string(out, &text));
-    print_trimmed(text);
-    free(text);
-    scols_unref_table(out);
-}
-
-static void paint_text(const struct table *table, size_t line, size_t left, size_t column,
-                       size_t width, const char *style, const char *text)
-{
-    size_t indent = table->columns[column].kind == COLUMN_FIGURE ? width - text_width(text) : 0;
-
-    table->painter(line, left + indent, style ? style : STYLE_PLAIN, text);
-}
-
-static void paint_columns(const struct table *table, const size_t *shown, size_t count,
-                          const size_t *widths)
-{
-    for (size_t i = 0, left = 0; i < count; left += widths[shown[i++]] + strlen(GAP)) {
-        size_t column = shown[i], width = widths[column];
-
-        paint_text(table, 0, left, column, width, STYLE_BOLD, table->columns[column].title);
-        for (size_t line = 0; line < table->line_count; line++) {
-            char *text = cell_text(table, line, column, width);
-
-            paint_text(table, line + 1, left, column, width, cell_at(table, line, column)->style,
-                       text);
-            free(text);
-        }
-    }
+    if (!table->painter)
+        putchar('\n');
 }
 
 void table_print(struct table *table)
@@ -247,8 +202,8 @@ void table_print(struct table *table)
         if (widths[i % table->column_count])
             shown[count++] = i % table->column_count;
     }
-    if (count)
-        (table->painter ? paint_columns : print_columns)(table, shown, count, widths);
+    for (size_t line = 0; count && line <= table->line_count; line++)
+        put_line(table, line, shown, count, widths);
     for (size_t i = 0; i < table->line_count * table->column_count; i++)
         free(table->cells[i].text);
     free(table->cells);

@@ -8,6 +8,7 @@
 enum column_kind {
     COLUMN_NAME,   /* what a row is about; gets the most room */
     COLUMN_LABEL,  /* other text */
+    COLUMN_LIST,   /* loses its last items when shortened; ", " parts them */
     COLUMN_PATH,   /* loses its start when shortened */
     COLUMN_FIGURE, /* aligned right, and never shortened */
     COLUMN_BAR,
@@ -21,17 +22,18 @@ struct column {
     int dispensable;
 };
 
-/* Draws escaped text at a line and a column of the screen, which count from the table's corner. */
+/* Draws escaped text at a line and a column of the screen, from 0. */
 typedef void table_painter(size_t line, size_t column, const char *style, const char *text);
 
 /* Set the first four and zero the rest. The first column names the row. */
 struct table {
     const struct column *columns;
     size_t column_count;
-    uint64_t full_bar;      /* the value of the longest bar */
     table_painter *painter; /* takes the place of stdout, unless it is NULL */
+    size_t first_line;      /* where the painter starts */
     struct table_cell *cells;
     size_t line_count;
+    uint64_t full_bar; /* the value of the longest bar */
 };
 
 /* Adds a line of empty cells, which the next calls fill. */

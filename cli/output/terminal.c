@@ -64,7 +64,7 @@ void terminal_say(const char *style, const char *format, ...)
 
     fputs(styled ? style : "", stdout);
     print_wrapped(text, width == SIZE_MAX ? width : MIN(width, WIDEST_PROSE));
-    puts(styled ? "\033[0m" : "");
+    puts(styled ? STYLE_RESET : "");
     free(raw);
     free(text);
 }

@@ -6,6 +6,7 @@
 #include <stddef.h>
 
 #define STYLE_PLAIN ""
+#define STYLE_RESET "\033[0m"
 #define STYLE_BOLD "\033[1m"
 #define STYLE_DIM "\033[2m"
 #define STYLE_RED "\033[31m"

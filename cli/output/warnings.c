@@ -1,8 +1,14 @@
 #include "cli/output/warnings.h"
 
+#include "cli/analysis/time_choice.h"
+#include "cli/base/allocate.h"
 #include "cli/base/message.h"
 #include "cli/base/names.h"
 #include "cli/output/human.h"
+
+#include <stdlib.h>
+
+enum { TOLERATED_UNSAMPLED_PERMILLE = 50 };
 
 static const struct {
     const char *name;
@@ -44,17 +50,104 @@ static const char *incomplete_sentence(const struct summary *summary)
             "The trace is incomplete: %s %s still running. These are the figures so far.", who,
             others ? "are" : "is");
     return name_printf(
-        "The trace is incomplete: %s %sended with no chance to finish (a crash, a signal, _exit "
-        "or exec). The figures go up to the last event.",
+        "The trace is incomplete: %s %sended with no chance to finish (a crash, a signal, or "
+        "an _exit or exec that it did not see). The figures go up to the last event.",
         who, summary->running_count ? "still run, or " : "");
 }
 
-struct warnings warnings_of(const struct summary *summary)
+/* The first that applies is the one to mend. */
+static const char *unsampled_cause(const struct summary *summary)
+{
+    static const struct {
+        enum profile_blind_spot spot;
+        const char *cause;
+    } causes[] = {
+        {PROFILE_BLIND_NO_SAMPLER, "the sampler's thread could not start, or not start again after "
+                                   "unshare. 'ttrace run --perf' needs no such thread"},
+        {PROFILE_BLIND_SIGNAL_NEVER, "the sampler had no processor while the program ran, and "
+                                     "TTRACE_SIGNAL=never forbids the signal that would see it. "
+                                     "Unset that, or leave a core free"},
+        {PROFILE_BLIND_SIGNAL_TAKEN, "the sampler had no processor while the program ran, and the "
+                                     "program handles or blocks SIGURG, the signal that would see "
+                                     "it. Leave a core free, or use 'ttrace run --perf'"},
+        {PROFILE_BLIND_NO_TICK, "the sampler had no processor while the program ran, and this "
+                                "kernel has no timer that could see it harmlessly. Leave a core "
+                                "free, or use 'ttrace run --perf'"},
+        {PROFILE_BLIND_STARVED, "the sampler had no processor while the program ran. Leave a core "
+                                "free, or set TTRACE_SIGNAL=always"},
+    };
+
+    if (summary_is_from_perf(summary))
+        return "perf lost them. Try a lower rate, such as --perf=250";
+    for (size_t i = 0; i < sizeof causes / sizeof *causes; i++) {
+        if (summary->blind_spots & causes[i].spot)
+            return causes[i].cause;
+    }
+    return summary->is_window
+               ? "no sample fell on it in this window of time. Try a wider one"
+               : "the run, or its threads, ended before a sample fell on them. Run it for longer";
+}
+
+static const char *unsampled_sentence(const struct summary *summary, enum time_kind time)
+{
+    uint64_t ns = summary->unsampled_ns[time], traced_ns = figures_time(&summary->traced, time);
+
+    if (share_of(ns, traced_ns) <= TOLERATED_UNSAMPLED_PERMILLE)
+        return NULL;
+    return name_printf("%s of the traced %s (%s) is unsampled, and counts for %s or for the timed "
+                       "scope around it: %s.",
+                       human_share(share_of(ns, traced_ns)).text, time_phrase(time),
+                       human_duration(ns).text, PROFILE_UNSAMPLED, unsampled_cause(summary));
+}
+
+static const char *perf_sentence(const struct summary *summary, enum time_kind time)
+{
+    if (!summary->perf_count || time == TIME_CPU)
+        return NULL;
+    return name_printf("perf samples CPU time alone, so %s no waiting. To see that, build the "
+                       "program with the plugin.",
+                       summary_is_from_perf(summary) ? "this trace has"
+                                                     : "some of these processes show");
+}
+
+const char **warnings_unmatched_names(const struct summary *summary, size_t *count)
+{
+    const char **names = allocate(key_set_count(&summary->filter_names), sizeof *names);
+
+    *count = 0;
+    for (size_t i = 0; i < key_set_count(&summary->filter_names); i++) {
+        const struct key *key = key_set_at(&summary->filter_names, i);
+
+        if (key_set_find(&summary->matched_names, key) == KEY_ABSENT)
+            names[(*count)++] = key->names[0];
+    }
+    return names;
+}
+
+static const char *unmatched_sentence(const struct summary *summary)
+{
+    size_t count;
+    const char **names = warnings_unmatched_names(summary, &count);
+    const char *list = name_list(names, count, " and ");
+
+    free(names);
+    return count ? name_printf("In the filter, %s matched nothing in the program.", list) : NULL;
+}
+
+static void add_if_any(struct warnings *warnings, const char *sentence)
+{
+    if (sentence)
+        warnings->sentences[warnings->count++] = sentence;
+}
+
+struct warnings warnings_of(const struct summary *summary, enum time_kind time)
 {
     struct warnings warnings = {0};
 
     if (summary->incomplete)
         warnings.sentences[warnings.count++] = incomplete_sentence(summary);
+    add_if_any(&warnings, unsampled_sentence(summary, time));
+    add_if_any(&warnings, perf_sentence(summary, time));
     for (size_t i = 0; i < PROFILE_LOSS_KINDS; i++) {
         uint64_t count =
             summary->lost[i] - (i == PROFILE_LOST_SCOPES ? summary->unusable_events : 0);
@@ -72,12 +165,31 @@ struct warnings warnings_of(const struct summary *summary)
         warnings.sentences[warnings.count++] =
             name_printf("Slices that overlap without nesting (%s): each moment counts once.",
                         human_count(summary->overlaps).text);
+    add_if_any(&warnings, unmatched_sentence(summary));
     return warnings;
 }
 
-void warnings_print(const struct summary *summary)
+const char *warnings_empty_sentence(const struct summary *summary, enum time_kind time)
 {
-    struct warnings warnings = warnings_of(summary);
+    const char *when = summary->is_window ? " in this window of time" : "";
+
+    if (figures_time(&summary->traced, time) || summary->left_out.self_ns)
+        return NULL;
+    if (summary->traced.self_ns)
+        return name_printf("The traced code had no %s%s.", time_phrase(time), when);
+    if (summary->has_calls || summary->lost[PROFILE_LOST_SCOPES])
+        return name_printf("Traced code ran%s, but no self time was recorded for it.", when);
+    if (summary->has_sampled_code || summary->perf_count)
+        return name_printf(
+            "No sample fell in traced code%s: if any ran, it was too brief to be seen.", when);
+    return summary->is_window ? "No traced code ran in this window of time."
+                              : "No traced code ran: only functions that are annotated, or that a "
+                                "filter chose, are traced.";
+}
+
+void warnings_print(const struct summary *summary, enum time_kind time)
+{
+    struct warnings warnings = warnings_of(summary, time);
 
     for (size_t i = 0; i < warnings.count; i++)
         message_warn("%s", warnings.sentences[i]);

@@ -7,16 +7,23 @@
 /* A word for a kind of loss, as the JSON has it. */
 const char *warnings_loss_name(enum profile_loss loss);
 
-/* What a reader has to be told: a sentence each on incomplete traces, losses and overlaps. The
- * sentences are interned, and hold users' text that is not escaped. */
+/* What a reader of one kind of time has to be told: a sentence each on incomplete traces, losses,
+ * time with no samples, and so on. The sentences are interned, and hold users' text that is not
+ * escaped. */
 struct warnings {
-    const char *sentences[PROFILE_LOSS_KINDS + 3];
+    const char *sentences[PROFILE_LOSS_KINDS + 6];
     size_t count;
 };
 
-struct warnings warnings_of(const struct summary *summary);
+struct warnings warnings_of(const struct summary *summary, enum time_kind time);
 
 /* Says them on stderr. */
-void warnings_print(const struct summary *summary);
+void warnings_print(const struct summary *summary, enum time_kind time);
+
+/* Why there is none of that time to show; NULL if there is some, or if it was left out. */
+const char *warnings_empty_sentence(const struct summary *summary, enum time_kind time);
+
+/* The literal names of the programs' filters that matched nothing. The caller frees the array. */
+const char **warnings_unmatched_names(const struct summary *summary, size_t *count);
 
 #endif

@@ -2,7 +2,9 @@
 
 #include "cli/base/names.h"
 #include "cli/base/text.h"
-#include "cli/output/report.h"
+#include "cli/output/precision.h"
+#include "cli/output/report_rows.h"
+#include "cli/output/report_table.h"
 #include "cli/output/shorten.h"
 #include "cli/output/terminal.h"
 #include "cli/output/warnings.h"
@@ -16,15 +18,17 @@
 
 enum {
     TABLE_TOP = 2,
-    TABLE_EXTRA_LINES = 4, /* its titles, and the sums: traced, left out and untraced */
+    WAITING_ROWS = 3,
+    WAITING_TOP = 2, /* an empty line and a sentence */
+    LEAST_ROWS = 4,  /* of the list, before the waiting gets any */
     MOST_NOTES = 3,
     BAR_PAIR = 1,
     WARNING_PAIR,
 };
 
 static const char view_keys[VIEW_KINDS] = {
-    [VIEW_CATEGORY] = 'c', [VIEW_FUNCTION] = 'f', [VIEW_FILE] = 'i',
-    [VIEW_THREAD] = 't',   [VIEW_PROCESS] = 'p',  [VIEW_DETAIL] = 'd',
+    [VIEW_CATEGORY] = 'c', [VIEW_FUNCTION] = 'f', [VIEW_FILE] = 'i', [VIEW_THREAD] = 't',
+    [VIEW_PROCESS] = 'p',  [VIEW_DETAIL] = 'd',   [VIEW_WAIT] = 'a',
 };
 
 struct screen {
@@ -32,6 +36,8 @@ struct screen {
     enum watch_span span;
     enum view_by by;
     enum view_by shown; /* what `by` came to */
+    struct time_choice time;
+    enum time_kind shown_time;
     bool ended;
 };
 
@@ -69,33 +75,68 @@ static void put_sentence(int line, attr_t attributes, const char *sentence)
 
 static void paint_cell(size_t line, size_t column, const char *style, const char *text)
 {
-    put(TABLE_TOP + (int)line, (int)column, attributes_of(style), text);
+    put((int)line, (int)column, attributes_of(style), text);
 }
 
-static void draw_head(const struct screen *screen, const struct summary *summary)
+static void draw_head(const struct screen *screen, const struct report *report)
 {
+    const char *empty = warnings_empty_sentence(report->summary, report->list.time);
+    const char *time =
+        report->list.time == TIME_WALL ? "self time" : time_phrase(report->list.time);
+
     put_sentence(0, A_BOLD,
-                 name_printf("%s: self time, %s", watch_subject(screen->watch),
+                 name_printf("%s: %s, %s", watch_subject(screen->watch), time,
                              watch_span_name(screen->watch, screen->span)));
     if (screen->ended)
         put_sentence(1, A_REVERSE, name_printf("%s Press q.", watch_end_sentence(screen->watch)));
-    else if (!summary->traced_ns && !summary->left_out_ns)
-        put_sentence(1, A_DIM, "No traced code ran.");
+    else if (report->fault)
+        put_sentence(1, COLOR_PAIR(WARNING_PAIR),
+                     "To tell CPU time from waiting, start it with TTRACE_SAMPLER=on.");
+    else if (empty)
+        put_sentence(1, A_DIM, empty);
 }
 
 /* Draws them above the keys, and returns how many lines they took. */
 static int draw_notes(const struct report *report)
 {
-    struct warnings warnings = warnings_of(report->summary);
+    struct warnings warnings = warnings_of(report->summary, report->list.time);
+    const char *imprecise = precision_of(&report->list, report->by, report->summary).sentence;
     int count = 0;
 
-    for (size_t i = 0; i < report->list.count && !count; i++) {
-        if (report->list.rows[i].estimated)
-            put_sentence(LINES - 2 - count++, A_DIM, "~ estimated from samples");
-    }
+    if (report_has_estimates(report, report->list.count))
+        put_sentence(LINES - 2 - count++, A_DIM, "~ estimated from samples");
+    if (imprecise)
+        put_sentence(LINES - 2 - count++, COLOR_PAIR(WARNING_PAIR), imprecise);
     for (size_t i = 0; i < MIN(warnings.count, MOST_NOTES); i++)
         put_sentence(LINES - 2 - count++, COLOR_PAIR(WARNING_PAIR), warnings.sentences[i]);
     return count;
+}
+
+/* The line that sums up hidden rows could as well be the last row. */
+static size_t rows_that_fit(size_t count, int room)
+{
+    size_t most = (size_t)MAX(room, 1);
+
+    return count <= most + 1 ? count : most;
+}
+
+/* The list gets most of the lines, and the waiting a few below it if there is room. */
+static void draw_tables(const struct report *report, int lines)
+{
+    size_t waiting = rows_that_fit(report_rows_count(report, &report->waiting), WAITING_ROWS);
+    int room = lines - REPORT_LIST_EXTRA_LINES;
+    int waiting_lines =
+        waiting ? WAITING_TOP + REPORT_WAITING_EXTRA_LINES + (int)MIN(waiting, WAITING_ROWS) : 0;
+
+    if (room - waiting_lines < LEAST_ROWS)
+        waiting_lines = 0;
+
+    size_t shown = rows_that_fit(report_rows_count(report, &report->list), room - waiting_lines);
+    size_t end = TABLE_TOP + report_rows_print(report, &report->list, shown, paint_cell, TABLE_TOP);
+    if (waiting)
+        put_sentence(waiting_lines ? (int)end + 1 : 1, A_NORMAL, report_waiting_sentence(report));
+    if (waiting_lines)
+        report_rows_print(report, &report->waiting, waiting, paint_cell, end + WAITING_TOP);
 }
 
 static int put_key(int column, char key, const char *meaning, bool active)
@@ -113,28 +154,27 @@ static void draw_keys(const struct screen *screen)
     put_sentence(LINES - 1, A_NORMAL, "");
 
     int column = put_key(0, 'q', "quit", false);
+    column = put_key(column, 'w', "whole", screen->span == WATCH_WHOLE);
+    column = put_key(column, 'm', time_name(screen->shown_time), false);
     for (enum view_by by = VIEW_CATEGORY; by < VIEW_KINDS; by++)
         column = put_key(column, view_keys[by], view_by_name(by), by == screen->shown);
-    put_key(column, 'w', "whole", screen->span == WATCH_WHOLE);
 }
 
 static void draw(struct screen *screen)
 {
     struct breakdown breakdown = watch_breakdown(screen->watch, screen->span, screen->by);
-    struct report report = {.by = view_resolved(&breakdown.view),
-                            .list = view_rows(&breakdown.view),
-                            .summary = &breakdown.summary};
+    struct report report = breakdown_report(
+        &breakdown, screen->by == VIEW_WAIT ? (struct time_choice){0} : screen->time, FORMAT_TABLE);
 
     screen->shown = report.by;
+    screen->shown_time = report.fault ? screen->time.time : report.list.time;
     erase();
-
-    size_t room = (size_t)MAX(2, LINES - 1 - draw_notes(&report) - TABLE_TOP - TABLE_EXTRA_LINES);
-    report_paint_rows(&report, report.list.count <= room ? report.list.count : room - 1,
-                      paint_cell);
-    draw_head(screen, &breakdown.summary);
+    if (!report.fault)
+        draw_tables(&report, LINES - 1 - draw_notes(&report) - TABLE_TOP);
+    draw_head(screen, &report);
     draw_keys(screen);
     refresh();
-    free(report.list.rows);
+    report_free(&report);
     breakdown_free(&breakdown);
 }
 
@@ -142,6 +182,8 @@ static void obey(struct screen *screen, int key)
 {
     if (key == '\t')
         screen->by = screen->shown + 1 < VIEW_KINDS ? screen->shown + 1 : VIEW_CATEGORY;
+    else if (key == 'm')
+        screen->time = (struct time_choice){true, (screen->shown_time + 1) % TIME_KINDS};
     else if (key == 'w')
         screen->span = screen->span == WATCH_WHOLE ? WATCH_INTERVAL : WATCH_WHOLE;
     else if (key == ('L' & 0x1f))
@@ -202,7 +244,7 @@ static bool open_terminal(void)
 
 bool screen_run(struct watch *watch, enum watch_span span, enum view_by by)
 {
-    struct screen screen = {.watch = watch, .span = span, .by = by};
+    struct screen screen = {.watch = watch, .span = span, .by = by, .time = watch->narrowing.time};
 
     if (!open_terminal())
         return false;

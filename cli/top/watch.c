@@ -46,7 +46,7 @@ bool watch_advance(struct watch *watch)
     return true;
 }
 
-bool watch_start(struct watch *watch)
+bool watch_start(struct watch *watch, enum view_by by)
 {
     if (!watch_advance(watch))
         return false;
@@ -60,6 +60,7 @@ bool watch_start(struct watch *watch)
 
     /* A fold is what learns the names that occur. */
     struct breakdown first = watch_breakdown(watch, WATCH_WHOLE, VIEW_CATEGORY);
+    time_require(time_choice_for_view(watch->narrowing.time, by).time, &first.summary);
     breakdown_free(&first);
     if (watch->narrowing.since)
         since_check(&watch->since);

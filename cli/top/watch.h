@@ -22,8 +22,9 @@ enum watch_span {
     WATCH_WHOLE, /* from the start of the run, or from --since */
 };
 
-/* Takes the first reading. Returns false if nothing runs. Exits on bad input. */
-bool watch_start(struct watch *watch);
+/* Takes the first reading. Returns false if nothing runs. Exits on bad input, and if the
+ * process lacks the time that the options or the view ask for. */
+bool watch_start(struct watch *watch, enum view_by by);
 
 /* Until the next reading is due. */
 int watch_wait_ms(const struct watch *watch);

@@ -200,6 +200,7 @@ static void add_node(struct recording_access *access, const struct tree *tree, s
     bool sampled = from->kind == RECORDING_SAMPLED;
     struct profile_node node = {
         .figures.self_ns = tally->self_ns,
+        .figures.cpu_ns = PROFILE_UNKNOWN,
         .figures.calls = sampled ? PROFILE_UNKNOWN : from->calls,
         .parent = tally->parent ? tree->tallies[tally->parent].index : PROFILE_NO_PARENT,
         .thread = thread,
@@ -209,6 +210,8 @@ static void add_node(struct recording_access *access, const struct tree *tree, s
         .figures.estimated = sampled || tally->self_ns != tally->whole_ns,
     };
 
+    if (node.figures.estimated)
+        node.figures.variance[TIME_WALL] = PROFILE_UNKNOWN;
     node.site = recording_site(access, from->site);
     node.category = recording_text(access, from->category);
     node.caller = recording_text(access, from->caller);
@@ -231,6 +234,7 @@ static void read_thread(struct recording_access *access, struct tree *tree,
         .tid = RECORDING_LOAD(from->tid),
         .name = recording_name(access, from->name),
         .count = RECORDING_LOAD(from->count),
+        .cpu_ns = PROFILE_UNKNOWN,
     };
 
     for (int kind = 0; kind < PROFILE_LOSS_KINDS; kind++)

@@ -13,9 +13,17 @@ ttrace - show where the time of a C or C++ program went
 # DESCRIPTION
 
 A program that was built with the plugin, by GCC or Clang, writes a trace when
-it ends. *ttrace* reads traces and shows _self time_: the wall time during which
-a piece of code was the innermost traced code on its thread. Self times never
+it ends. *ttrace* reads traces and shows _self time_: the time during which a
+piece of code was the innermost traced code on its thread. Self times never
 overlap, so the rows of every view add up to the traced time exactly.
+
+A thread's wall time is _CPU time_ plus _waiting_. When over a quarter of the
+traced time is waiting, a table leads with the CPU time and shows the waiting
+apart. JSON, CSV, the exports and the gate use wall time unless *--time* is
+given.
+
+A _NAME_ is matched as a filter's pattern is, so _Map::get_ and _\*::read_ work.
+An exact name wins, and several matches are added up.
 
 *ttrace-filter*(5) describes the _FILTER_ that chooses what is traced.
 
@@ -35,8 +43,10 @@ version.
 
 Prints where the time went. Several traces are added up.
 
-*--by* category|function|file|thread|process|detail
+*--by* category|function|file|thread|process|detail|wait
 	What a row is. The default is category, or function if there is no category.
+	The views by thread and by process state their imbalance. The view by wait
+	divides the waiting by system call.
 
 *--format* table|json|csv
 	The default is table. On a terminal it is fitted to the width and shows the
@@ -48,7 +58,8 @@ Prints where the time went. Several traces are added up.
 
 Splits the self time of _NAME_, a category or else a function, by the nearest
 category or timed function around it other than its own. It takes *--by*
-category|function, and *--format*.
+category|function, and *--format*. With *--by* wait it shows what _NAME_ waits
+in. A trace from *run --perf* has the real calling functions.
 
 ## diff
 
@@ -56,15 +67,20 @@ category|function, and *--format*.
 
 Prints what got slower and under which caller, largest growth first. With
 repeated runs on both sides it compares their means, and tells growth from noise
-by Welch's t-test with Holm's correction. It takes *--by* and *--format* as
-*report* does. It refuses a folder that has a trace beside its runs, unless that
-was merged from them.
+by Welch's t-test with Holm's correction. Each row is tested as it is, and again
+with the speed of each run taken out. It takes *--by* and *--format* as *report*
+does. It refuses a folder that has a trace beside its runs, unless that was
+merged from them.
 
 *--fail-above* _N_%
 	Exit with status 1 if a row or the whole grew, beyond noise, by more than
 	that share of _BASE_'s traced time. With a single run on a side this goes by
 	size alone. An incomplete trace, an empty recording and a side with no
 	traced time are refused.
+
+*--allow-incomplete*
+	Let the gate take processes that ended unseen, such as the workers of a
+	Python pool. A process that still runs is refused all the same.
 
 ## run
 
@@ -96,6 +112,9 @@ refused.
 Writes a report in one HTML file, a profile for pprof, or folded stacks for
 flame graph tools. _FILE_ is as for *merge*, but no trace is ever replaced.
 
+*--by* wait
+	Export the waiting, with what was waited in as the innermost frame.
+
 ## top
 
 *ttrace top* [_OPTION_...] _PID_|_TRACE_
@@ -107,9 +126,10 @@ interval. It takes *--by* as *report* does.
 *--interval* _SECONDS_
 	The time between readings. The default is 1.
 
-The keys *c*, *f*, *i*, *t*, *p* and *d* choose the view by category, function,
-file, thread, process and detail, and *Tab* the next one. *w* switches between
-the last interval and the whole run, and *q* quits.
+The keys *c*, *f*, *i*, *t*, *p*, *d* and *a* choose the view by category,
+function, file, thread, process, detail and wait, and *Tab* the next one. *m*
+goes through wall time, CPU time and waiting. *w* switches between the last
+interval and the whole run, and *q* quits.
 
 ## init
 
@@ -122,12 +142,19 @@ folder, or for each file in a flat tree.
 
 These apply to *report*, *callers*, *diff*, *export* and *top*.
 
+*--time* wall|cpu|wait
+	Which time all figures are of. A program with only timed functions needs
+	*TTRACE\_SAMPLER=on* to tell CPU time from waiting.
+
+*--thread* _NAME_
+	Keep only the threads of that name or id. It may be repeated.
+
 *--ignore* _NAME_
 	Leave out the self time of that category or function. It may be repeated.
 
 *--under* _NAME_
-	Keep only the time inside that timed scope. In *diff*, both sides must
-	have it.
+	Keep only the time inside that timed scope, or in a trace from perf inside
+	that function. In *diff*, both sides must have it.
 
 *--categories* _FILTER_
 	Put the recorded functions into that filter's categories.

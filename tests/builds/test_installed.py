@@ -56,7 +56,7 @@ class System(ProjectTest):
         self.work.run("cpack", "-G", "DEB", "--config", support.PREFIX / "CPackConfig.cmake")
         (package,) = self.work.folder.glob("*.deb")
         depends = self.work.run("dpkg-deb", "--field", package, "Depends").stdout
-        for library in ("libc6", "libstdc++6", "libsmartcols1", "libyajl2", "zlib1g"):
+        for library in ("libc6", "libstdc++6", "libyajl2", "zlib1g"):
             self.assertIn(library, depends)
         contents = self.work.run("dpkg-deb", "--contents", package).stdout
         for path in ("man1/ttrace.1.gz", "man5/ttrace-filter.5.gz", "completions/ttrace", "completions/_ttrace"):

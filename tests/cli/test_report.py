@@ -22,7 +22,7 @@ class Views(made_up.TestCase):
         head = {"format": 1, "by": "function", "traced_ns": 99 * MS, "thread_ns": 102 * MS, "complete": True}
         self.assertEqual(answer, answer | head | {"lost_events": 0})
         row = {"name": "parse", "category": "parser", "file": "parse.c", "line": 40, "calls": 3}
-        self.assertEqual(answer["rows"][0], row | {"self_ns": 40 * MS, "total_ns": 60 * MS, "estimated": False})
+        self.assertEqual(answer["rows"][0], row | {"self_ns": 40 * MS, "total_ns": 60 * MS, "estimated": False, "cpu_ns": None, "margin_ns": 0})
 
     def test_every_view_adds_up(self):
         path = self.trace(COMPILER)
@@ -130,9 +130,9 @@ class Warnings(made_up.TestCase):
 class Output(made_up.TestCase):
     def test_csv_has_the_rows_of_the_json(self):
         lines = self.ttrace("report", "--by", "function", "--format", "csv", self.trace(COMPILER)).stdout.splitlines()
-        self.assertEqual(lines[0], "name,category,file,line,calls,self_ns,total_ns,estimated")
-        self.assertEqual(lines[1], "parse,parser,parse.c,40,3,40000000,60000000,false")
-        self.assertEqual(lines[2], "alloc,memory,heap.c,1,,30000000,,true")
+        self.assertEqual(lines[0], "name,category,file,line,calls,self_ns,total_ns,estimated,cpu_ns,margin_ns")
+        self.assertEqual(lines[1], "parse,parser,parse.c,40,3,40000000,60000000,false,,0")
+        self.assertEqual(lines[2], "alloc,memory,heap.c,1,,30000000,,true,,")
 
     def test_names_stay_text(self):
         cells = {"=1+1": "'=1+1", " @x": "' @x", "-2": "'-2", 'a,"b"': 'a,"b"', "\x1b[2J\n": "\\x1b[2J\\n", "é": "é"}

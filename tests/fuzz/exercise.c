@@ -49,12 +49,12 @@ static void check_views(struct profile *profile)
     for (enum view_by by = VIEW_CATEGORY; by < VIEW_KINDS; by++) {
         struct view view = {.by = by};
         view_add(&view, &tree);
-        struct row_list list = view_rows(&view);
+        struct row_list list = rows_sorted(view_rows(&view), TIME_WALL);
         uint64_t sum = 0;
         for (size_t index = 0; index < list.count; index++)
-            sum += list.rows[index].self_ns;
+            sum += list.rows[index].figures.self_ns;
         require(sum == traced_ns(profile), "a view adds up");
-        free(list.rows);
+        row_list_free(&list);
         view_free(&view);
     }
     tree_free(&tree);

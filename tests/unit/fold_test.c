@@ -81,20 +81,23 @@ static struct row_list function_rows(const struct tree *tree, int times)
     while (times--)
         view_add(&view, tree);
 
-    struct row_list list = view_rows(&view);
+    struct row_list list = rows_sorted(view_rows(&view), TIME_WALL);
     view_free(&view);
     return list;
 }
 
 static struct row_list callers_of_first(const struct tree *tree)
 {
-    struct callers callers = {
-        .name = name_intern("a"), .subject = VIEW_FUNCTION, .by = VIEW_FUNCTION};
+    struct name_query query = {.text = name_intern("a"), .roles = ROLE_ANY};
+    struct name_match match = name_query_match(&query, tree);
+    struct callers callers = {.subject = VIEW_FUNCTION, .view.by = VIEW_FUNCTION};
 
-    callers_add(&callers, tree);
+    callers_add(&callers, tree, &match);
 
-    struct row_list list = rows_sorted(&callers.rows);
-    rows_free(&callers.rows);
+    struct row_list list = rows_sorted(&callers.view.rows, TIME_WALL);
+    view_free(&callers.view);
+    name_match_free(&match);
+    name_query_free(&query);
     return list;
 }
 
@@ -111,14 +114,14 @@ static void random_trees_agree_with_the_model(void **state)
         assert_int_equal(functions.count, FUNCTIONS);
         for (const struct row *row = functions.rows; row < functions.rows + functions.count;
              row++) {
-            assert_int_equal(row->total_ns, 2 * model_total(&profile, site_of(row)));
+            assert_int_equal(row->total_ns[TIME_WALL], 2 * model_total(&profile, site_of(row)));
             if (site_of(row) == 0)
-                assert_int_equal(row->self_ns, 2 * callers.self_ns);
+                assert_int_equal(row->figures.self_ns, 2 * callers.sum.self_ns);
         }
         for (const struct row *row = callers.rows; row < callers.rows + callers.count; row++)
-            assert_int_equal(row->self_ns, model_time_under(&profile, site_of(row)));
-        free(functions.rows);
-        free(callers.rows);
+            assert_int_equal(row->figures.self_ns, model_time_under(&profile, site_of(row)));
+        row_list_free(&functions);
+        row_list_free(&callers);
         tree_free(&tree);
         profile_free(&profile);
     }
@@ -132,15 +135,15 @@ static void a_deep_tree_needs_no_stack(void **state)
     struct call_paths paths = {0};
 
     (void)state;
-    assert_int_equal(functions.rows[1].total_ns, DEEP - 1);
+    assert_int_equal(functions.rows[1].total_ns[TIME_WALL], DEEP - 1);
     assert_string_equal(callers.rows[0].name, "e");
     call_paths_add(&paths, &tree);
     call_paths_add(&paths, &tree);
     assert_int_equal(paths.count, DEEP);
     assert_int_equal(paths.paths[0].total_ns, 2 * DEEP);
     call_paths_free(&paths);
-    free(functions.rows);
-    free(callers.rows);
+    row_list_free(&functions);
+    row_list_free(&callers);
     tree_free(&tree);
     profile_free(&profile);
 }

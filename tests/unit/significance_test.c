@@ -52,7 +52,8 @@ static void without_noise_any_change_is_certain(void **state)
 
 static void holm_steps_down_and_stops(void **state)
 {
-    struct hypothesis family[] = {{0.04, 1, 0}, {0.016, 1, 0}, {0.03, 1, 0}, {0.012, 1, 0}};
+    struct hypothesis family[] = {
+        {0.04, 1, false, 0}, {0.016, 1, false, 0}, {0.03, 1, false, 0}, {0.012, 1, false, 0}};
 
     (void)state;
     holm_correct(family, 4);
@@ -62,7 +63,7 @@ static void holm_steps_down_and_stops(void **state)
 
 static void holm_follows_the_weights(void **state)
 {
-    struct hypothesis family[] = {{0.035, 8, 0}, {0.03, 1, 0}, {0.9, 1, 0}};
+    struct hypothesis family[] = {{0.035, 8, false, 0}, {0.03, 1, false, 0}, {0.9, 1, false, 0}};
 
     (void)state;
     holm_correct(family, 3);

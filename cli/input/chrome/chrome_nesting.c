@@ -40,6 +40,7 @@ static uint32_t add_node(struct nesting *nesting, const struct path_key *key)
 {
     struct profile *profile = nesting->profile;
     struct profile_node node = {
+        .figures.cpu_ns = PROFILE_UNKNOWN,
         .parent = key->parent,
         .thread = nesting->thread,
         .site = key->site,

@@ -178,6 +178,7 @@ static bool add_thread(struct builder *builder, const struct chrome_slice *slice
         .tid = id_number(track->key.tid),
         .name = name ? name : builder->profile->processes[process].name,
         .count = 1,
+        .cpu_ns = PROFILE_UNKNOWN,
         .lifetime_ns = (uint64_t)(end_ns - slices->start_ns),
     };
     uint32_t index = profile_add_thread(builder->profile, &thread);
