@@ -14,6 +14,7 @@ struct command {
 };
 
 extern const struct command callers_command, diff_command, export_command, init_command,
-    merge_command, report_command, run_command, top_command;
+    latency_command, merge_command, pause_command, report_command, resume_command, run_command,
+    save_command, top_command;
 
 #endif

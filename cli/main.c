@@ -13,6 +13,7 @@
 static const struct command *const commands[] = {
     &report_command,
     &callers_command,
+    &latency_command,
     &diff_command,
     &run_command,
     &merge_command,

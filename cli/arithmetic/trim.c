@@ -57,6 +57,7 @@ static void trim_events(struct profile *profile, const struct period *periods)
         if (!is_kept(period, kept))
             continue;
 
+        event.is_part |= period.start_ns < kept.start_ns || period.end_ns > kept.end_ns;
         event.start_ns = trimmed_time(period.start_ns, kept);
         event.end_ns = trimmed_time(period.end_ns, kept);
         if (profile->sites[event.site].kind != PROFILE_SITE_COUNTER)

@@ -7,6 +7,7 @@ _ttrace_options() {
     case $1 in
     report | callers) echo "--by --format $narrowing" ;;
     diff) echo "--by --fail-above --allow-incomplete --format $narrowing" ;;
+    latency) echo "--name --since --format" ;;
     run) echo "--repeat -o --output" ;;
     merge) echo "-o --output" ;;
     export) echo "--to --by -o --output $narrowing" ;;
@@ -39,7 +40,7 @@ _ttrace() {
     if ((COMP_CWORD == 1)) && [[ $word == -* ]]; then
         choices="--help --version"
     elif ((COMP_CWORD == 1)); then
-        choices="report callers diff run merge export top init"
+        choices="report callers latency diff run merge export top init"
     elif [[ " ${COMP_WORDS[*]:0:COMP_CWORD} " == *" -- "* ]]; then
         choices=
     elif [[ $word == -* ]]; then

@@ -31,6 +31,9 @@ static const struct {
     [PROFILE_LOST_SAMPLES] = {"samples", "samples",
                               "the sampler could not run, or the recording had no room. Sampled "
                               "functions may be missing"},
+    [PROFILE_LOST_LATENCIES] = {"latencies", "latencies of calls",
+                                "the recording had no room, or too many fibers were suspended. "
+                                "Only 'ttrace latency' lacks those calls"},
 };
 
 const char *warnings_loss_name(enum profile_loss loss)

@@ -25,6 +25,10 @@ typedef uint32_t profile_string;
 #define PROFILE_WAIT_PROCESSOR "(processor)"
 #define PROFILE_WAIT_OTHER "(other)"
 
+/* The category of time in the OpenMP library. Such a node has the site of the function that called
+ * the library, which may be a sampled one, and no calls. */
+#define PROFILE_OPENMP "(openmp)"
+
 enum profile_site_kind {
     PROFILE_SITE_TIMED,   /* a function */
     PROFILE_SITE_SAMPLED, /* a function */
@@ -107,7 +111,8 @@ enum profile_loss {
     PROFILE_LOST_TIMELINE, /* events at or above the granularity that are not on the timeline */
     PROFILE_LOST_NAMES,    /* uses of a name that could not be kept */
     PROFILE_LOST_DETAILS,
-    PROFILE_LOST_SAMPLES, /* samples not kept; at least 1 if the sampler could not run */
+    PROFILE_LOST_SAMPLES,   /* samples not kept; at least 1 if the sampler could not run */
+    PROFILE_LOST_LATENCIES, /* calls that are in every figure but their latency */
     PROFILE_LOSS_KINDS
 };
 
@@ -148,8 +153,9 @@ struct profile_process {
     uint64_t overlaps; /* another tool's slices that overlapped without nesting */
     uint32_t blind_spots;
     enum profile_source source;
-    bool complete; /* false for every recording, even if its process still runs */
-    bool running;  /* read from the recording of a live process; not stored in a trace */
+    bool has_latencies; /* its runtime kept them, so a site that has none had no finished call */
+    bool complete;      /* false for every recording, even if its process still runs */
+    bool running;       /* read from the recording of a live process; not stored in a trace */
 };
 
 /* Finished spans. One site may have several of these. */
@@ -205,6 +211,9 @@ struct profile_event {
     uint32_t process, tid, site;
     profile_string category, detail;
     uint32_t giver; /* for a task: the tid on which ttrace_here() made its origin; else 0 */
+    /* It is no call that a latency counts: it is unfinished or cut, inside its own recursion, a
+     * fiber's turn, an OpenMP worker's share or a barrier. */
+    bool is_part;
 };
 
 /* Each table of a profile: its name, and the noun of one row. A table refers only to itself and to

@@ -27,8 +27,10 @@ static const struct schema_column process_columns[] = {
     {FIELD(process, lost[PROFILE_LOST_SAMPLES]), .type = COLUMN_AMOUNT},
     {FIELD(process, blind_spots)},
     {FIELD(process, source), .highest = PROFILE_FROM_PERF},
+    {FIELD(process, has_latencies), .highest = 1},
+    {FIELD(process, lost[PROFILE_LOST_LATENCIES]), .type = COLUMN_AMOUNT},
 };
-_Static_assert(PROFILE_LOSS_KINDS == 6, "every loss needs a column");
+_Static_assert(PROFILE_LOSS_KINDS == 7, "every loss needs a column");
 
 static const struct schema_column site_columns[] = {
     {FIELD(site, name), .type = COLUMN_STRING},
@@ -142,6 +144,7 @@ static const struct schema_column event_columns[] = {
     {FIELD(event, detail), .type = COLUMN_STRING},
     {FIELD(event, giver)},
     {FIELD(event, given_ns)},
+    {FIELD(event, is_part), .highest = 1},
 };
 
 #define TABLE(table, noun)                                                                         \

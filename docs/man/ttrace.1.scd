@@ -61,6 +61,18 @@ category or timed function around it other than its own. It takes *--by*
 category|function, and *--format*. With *--by* wait it shows what _NAME_ waits
 in. A trace from *run --perf* has the real calling functions.
 
+## latency
+
+*ttrace latency* [_OPTION_...] _TRACE_...
+
+Prints how long one call of each timed function, block and span takes, callees
+included. The count, the minimum and the maximum are exact, and the percentiles
+are within 10%. It takes *--format* and *--since*.
+
+*--name* _NAME_
+	Only that one, with a histogram and its ten slowest calls: when each
+	began, its thread and its detail, and what it spent its time in.
+
 ## diff
 
 *ttrace diff* [_OPTION_...] _BASE_ _NEW_

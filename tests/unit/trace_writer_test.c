@@ -119,7 +119,8 @@ static void add_full_process(struct profile *profile, const struct profile_site 
         .duration_ns = 900,
         .granularity_ns = 500,
         .scope_cost_ps = 22,
-        .lost = {1, 2, 3, 4, 5, 6},
+        .lost = {1, 2, 3, 4, 5, 6, 8},
+        .has_latencies = true,
         .overlaps = 7,
         .blind_spots = PROFILE_BLIND_STARVED,
         .source = rank ? PROFILE_FROM_PLUGIN : PROFILE_FROM_PERF,
@@ -144,8 +145,8 @@ static void add_full_process(struct profile *profile, const struct profile_site 
     add_later_tables(profile, process, leaf);
 
     struct profile_event *event = made_event(profile, "parse", 10, 160);
-    *event = (struct profile_event){10,  160,         {70},           8,          process,
-                                    100, event->site, site->category, site->file, 101};
+    *event = (struct profile_event){
+        10, 160, {70}, 8, process, 100, event->site, site->category, site->file, 101, true};
 }
 
 /* No field is left at zero throughout. */
@@ -191,9 +192,9 @@ static void every_field_has_a_column(void **state)
 {
     (void)state;
     static const size_t padding[PROFILE_TABLE_COUNT] = {
-        [PROFILE_TABLE(processes)] = 7, /* with `running` */
-        [PROFILE_TABLE(threads)] = 4,   [PROFILE_TABLE(nodes)] = 11,
-        [PROFILE_TABLE(stretches)] = 4, [PROFILE_TABLE(rules)] = 3,
+        [PROFILE_TABLE(processes)] = 6, /* with `running` */
+        [PROFILE_TABLE(threads)] = 4,   [PROFILE_TABLE(nodes)] = 11, [PROFILE_TABLE(stretches)] = 4,
+        [PROFILE_TABLE(rules)] = 3,     [PROFILE_TABLE(events)] = 7,
     };
     for (enum profile_table id = 0; id < PROFILE_TABLE_COUNT; id++) {
         size_t covered = padding[id];

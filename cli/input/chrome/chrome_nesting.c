@@ -122,7 +122,8 @@ static void close_piece(struct nesting *nesting, const struct piece *piece)
                                                            .tid = thread->tid,
                                                            .site = node->site,
                                                            .category = node->category,
-                                                           .detail = node->detail});
+                                                           .detail = node->detail,
+                                                           .is_part = piece->splits > 0});
 }
 
 /* Closes the innermost piece and those that end with it, at their end or at `latest_ns`. The slices
