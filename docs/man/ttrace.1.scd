@@ -148,7 +148,8 @@ interval and the whole run, and *q* quits.
 *ttrace init* [_FOLDER_]
 
 Prints a starter filter for a source tree, with a category for each source
-folder, or for each file in a flat tree.
+folder, each bundled library and the allocator. A folder that holds most of the
+program gets one for each file. Tests and examples are left as comments.
 
 # NARROWING
 
