@@ -60,6 +60,17 @@ static void read_events(struct trace *trace)
         chrome_events_read(trace->reader, &trace->events, false);
 }
 
+/* PyTorch counts its times from this. */
+static void read_base_time(struct trace *trace)
+{
+    uint64_t ns;
+
+    if (json_unsigned(json_next_whole(trace->reader), &ns) && ns <= INT64_MAX) {
+        trace->events.epoch_ns = (int64_t)ns;
+        trace->events.has_base_time = true;
+    }
+}
+
 static void read_object(struct trace *trace)
 {
     struct json_reader *reader = trace->reader;
@@ -72,8 +83,10 @@ static void read_object(struct trace *trace)
         } else if (json_is(key, "beginningOfTime")) {
             trace->events.from_llvm = true;
             json_microseconds(json_next_whole(reader), &trace->events.epoch_ns);
+        } else if (json_is(key, "baseTimeNanoseconds")) {
+            read_base_time(trace);
         } else {
-            json_next_whole(reader);
+            json_pass_member(reader);
         }
         if (trace->extent == READ_IDENTITY && json_recognized(reader))
             return;

@@ -35,6 +35,14 @@ void *record_set_get(struct record_set *set, const void *key)
     return memcpy((char *)set->records + set->count++ * set->size, key, set->key_size);
 }
 
+void *record_set_put(struct record_set *set, const void *record)
+{
+    size_t known = set->count;
+    void *found = record_set_get(set, record);
+
+    return found && set->count > known ? memcpy(found, record, set->size) : found;
+}
+
 void record_set_free(struct record_set *set)
 {
     array_free(set->records, set->room, set->size);

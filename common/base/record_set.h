@@ -22,6 +22,9 @@ void *record_set_find(const struct record_set *set, const void *key);
  */
 void *record_set_get(struct record_set *set, const void *key);
 
+/* The same, but the one that it adds is a copy of `record`. */
+void *record_set_put(struct record_set *set, const void *record);
+
 void record_set_free(struct record_set *set);
 
 #endif

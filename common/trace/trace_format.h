@@ -16,6 +16,9 @@
 /* What an event has for its `cat` if it is in no category. */
 #define TRACE_NO_CATEGORY "(none)"
 
+/* The `cat` of the slices that show a thread's categories over time. */
+#define TRACE_SAMPLES_CATEGORY "(samples)"
+
 /* How a trace that `ttrace merge` wrote starts, in the place of its first brace. Nothing else tells
  * the merge of one process from that process's own trace. */
 #define TRACE_MERGED_START "{\"otherData\":{\"writer\":\"ttrace merge\"},\n"

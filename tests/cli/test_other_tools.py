@@ -123,6 +123,73 @@ class Forms(TestCase):
         self.assert_self_us(self.report(events), {"outer": 60, "inner": 40})
 
 
+class Tools(TestCase):
+    def merged(self, *paths):
+        return json.loads(self.ttrace("merge", "-o", "-", *paths).stdout)["traceEvents"]
+
+    def test_rows_that_repeat_others_are_left_out(self):
+        span = complete("PyTorch Profiler (0)", 0, 90, cat="Trace", pid="Spans", tid="PyTorch Profiler")
+        path = complete("action 'Linking app'", 10, 50, cat="critical path component", tid=0)
+        answer = self.report([span, path, complete("work", 10, 50), complete("own", 60, 70, cat="Trace")])
+        self.assert_self_us(answer, {"work": 40, "own": 10})
+        self.assertEqual(answer["processes"], 1)
+
+    def test_a_base_time_aligns_a_merge(self):
+        for name, base_ns, ts in ("a", 1798214400_000_000_000, 7000), ("b", 1798214400_005_000_000, 3000):
+            trace = {"traceEvents": [complete(name, ts, ts + 10)], "baseTimeNanoseconds": base_ns}
+            self.work.write(f"{name}.json", json.dumps(trace))
+        starts = {item["name"]: item["ts"] for item in self.merged("a.json", "b.json") if item["name"] in "ab"}
+        self.assertEqual(starts, {"a": 0, "b": 1000})
+
+    def test_a_span_may_end_in_another_process_unless_its_id_is_local(self):
+        trace = []
+        for name, ids in ("global", {"id2": {"global": "7"}}), ("plain", {"id": 7}), ("local", {"id2": {"local": 7}}):
+            trace += [event("b", name, 0, **ids), event("e", name, 30, pid=5, **ids)]
+        trace += [event(phase, "own", ts, id=1, pid=pid) for phase, ts, pid in zip("bbee", (0, 1, 2, 9), (1, 5, 1, 5))]
+        events = self.merged(self.work.write("spans.json", json.dumps(trace)))
+        totals = [(item["name"], item["pid"], item["dur"]) for item in events if item["name"].startswith("Total")]
+        expected = [("Total global", 1, 30), ("Total plain", 1, 30), ("Total own", 1, 2), ("Total own", 5, 8)]
+        self.assertCountEqual(totals, expected)
+
+    def test_an_unused_string_may_have_any_size(self):
+        texts = ["x" * 5_000_000, 'cpu "0"\\é\n' * 500_000, "\\" * 3_000_000]
+        for text in texts:
+            self.assert_self_us(self.report({"systemTraceEvents": text, "traceEvents": Forms.NESTED[:1]}), {"outer": 100})
+        for shift in range(460, 512):  # so that a read ends at every place in the key and in an escape
+            trace = {"pad": " " * shift, "systemTraceEvents": 'é\\"' * 300, "traceEvents": Forms.NESTED[:1]}
+            self.assertEqual(support.report(self.work.write("shifted.json", json.dumps(trace)))["traced_ns"], 100 * US)
+        cut = json.dumps({"traceEvents": [], "systemTraceEvents": texts[0]})[:-9]
+        self.assert_refused(["report", self.work.write("cut.json", cut)], f"stops at byte {len(cut)}")
+
+    def test_cpu_time_is_not_known(self):
+        self.work.write("other.json", json.dumps(Forms.NESTED))
+        nodes = json.loads(self.ttrace("merge", "-o", "-", "other.json").stdout)["ttrace"]["nodes"]
+        self.assertEqual([node[10:11] for node in nodes], [[], []])
+
+
+class Pairs(TestCase):
+    def test_slices_that_touch_are_paired_in_any_order(self):
+        slices = [("root", 0, 100), ("first", 0, 30), ("leaf", 20, 30), ("second", 30, 100), ("empty", 30, 30)]
+        slices += [("inner", 30, 45), ("next", 100, 120)]
+        edges = [event(phase, name, ts) for name, *times in slices for phase, ts in zip("BE", times)]
+        expected = {"root": 0, "first": 20, "leaf": 10, "second": 55, "empty": 0, "inner": 15, "next": 20}
+        chance = random.Random(1)
+        for _ in range(25):
+            chance.shuffle(edges)
+            answer = support.report(self.work.write("pairs.json", json.dumps(edges)), by="function")
+            self.assert_self_us(answer, expected)
+            self.assertEqual((answer["overlaps"], answer["lost_events"], answer["complete"]), (0, 0, True))
+
+    def test_ends_with_no_names_go_by_the_order_of_the_file(self):
+        def edges(*items):
+            return [event("B" if name else "E", name, ts) for name, ts in items]
+
+        in_order = edges(("outer", 0), ("empty", 5), ("", 5), ("", 20))
+        self.assert_self_us(self.report(in_order), {"outer": 20, "empty": 0})
+        later_first = edges(("second", 3), ("", 10), ("first", 0), ("", 3))
+        self.assert_self_us(self.report(later_first), {"first": 3, "second": 7})
+
+
 class Overlaps(TestCase):
     def test_the_later_slice_has_the_overlap_and_goes_on_one_level_up(self):
         answer = self.report([complete("root", 0, 100), complete("a", 10, 50), complete("b", 30, 80)])

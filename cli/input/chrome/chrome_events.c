@@ -14,7 +14,7 @@ struct event {
     int64_t time_ns, duration_ns, self_ns;
     profile_string name, category, id, detail, argument_name;
     bool has_keys, has_tid, has_time, has_duration, has_arguments, has_self, has_average;
-    bool bad_duration;
+    bool bad_duration, has_global_id, has_local_id;
 };
 
 struct chrome_events chrome_events_empty(void)
@@ -102,8 +102,11 @@ static void read_scoped_id(struct json_reader *reader, struct chrome_events *eve
                            struct event *event)
 {
     if (enter_object(reader))
-        for (struct json_token key; json_more(reader, &key);)
+        for (struct json_token key; json_more(reader, &key);) {
+            event->has_global_id = json_is(key, "global");
+            event->has_local_id = !event->has_global_id;
             event->id = read_text(reader, events);
+        }
 }
 
 static void read_field(struct json_reader *reader, struct json_token key,
@@ -180,9 +183,21 @@ static struct chrome_slice slice_of(struct chrome_events *events, const struct e
     };
 }
 
+/* Whether it only shows again the time that other slices have. */
+static bool repeats_others(const struct chrome_events *events, const struct event *event)
+{
+    chrome_id pid = event->track.pid;
+    bool is_pytorch_span = pid >= CHROME_ID_TEXT && is_named(events, event->category, "Trace") &&
+                           is_named(events, (profile_string)(pid - CHROME_ID_TEXT), "Spans");
+
+    return (event->has_average && starts_with(events, event->name, "Total ")) || is_pytorch_span ||
+           is_named(events, event->category, "critical path component") || /* Bazel's */
+           is_named(events, event->category, TRACE_SAMPLES_CATEGORY);
+}
+
 static void add_complete(struct chrome_events *events, const struct event *event)
 {
-    if (event->has_average && starts_with(events, event->name, "Total "))
+    if (repeats_others(events, event))
         return;
 
     struct chrome_slice slice = slice_of(events, event);
@@ -204,9 +219,11 @@ static void add_edge(struct chrome_events *events, const struct event *event, bo
         edge.lane.kind = CHROME_LANE_SOURCE;
         edge.slice.category = 0;
     } else {
-        edge.lane = (struct chrome_lane){event->track.pid, CHROME_LANE_SPAN, event->id,
-                                         event->category, event->name};
+        edge.lane =
+            (struct chrome_lane){event->has_global_id ? CHROME_ANY_PROCESS : event->track.pid,
+                                 CHROME_LANE_SPAN, event->id, event->category, event->name};
         edge.slice.kind = CHROME_SPAN;
+        edge.may_cross = !event->has_local_id && !event->has_global_id;
     }
     chrome_add_edge(events, &edge);
 }

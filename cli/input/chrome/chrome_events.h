@@ -45,6 +45,7 @@ struct chrome_events {
     uint64_t unusable;   /* ends with no begin, and slices that end before they start */
     int64_t last_ns;     /* the latest time of any slice or edge */
     int64_t epoch_ns;    /* the wall clock at time 0, or 0 */
+    bool has_base_time;  /* the epoch is stated, however early it is */
     bool from_llvm;      /* children stand before their parents */
     bool has_self_times; /* as ttrace writes them */
 };

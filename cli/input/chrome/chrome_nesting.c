@@ -36,7 +36,7 @@ struct nesting {
     int64_t now_ns;
 };
 
-static uint32_t add_node(struct nesting *nesting, const struct path_key *key)
+static void add_node(struct nesting *nesting, const struct path_key *key)
 {
     struct profile *profile = nesting->profile;
     struct profile_node node = {
@@ -53,10 +53,9 @@ static uint32_t add_node(struct nesting *nesting, const struct path_key *key)
             node.category = parent->category;
         node.caller = node.category == parent->category ? parent->caller : parent->category;
     }
-    uint32_t index = profile_add_node(profile, &node);
+    profile_add_node(profile, &node);
     if (profile->failed)
         out_of_memory();
-    return index;
 }
 
 static uint32_t node_of(struct nesting *nesting, uint32_t parent, const struct chrome_slice *slice)
@@ -73,10 +72,10 @@ static uint32_t node_of(struct nesting *nesting, uint32_t parent, const struct c
         profile->nodes[parent].detail == key.detail)
         return parent;
 
-    size_t known = nesting->paths.count;
-    struct path *path = allocated(record_set_get(&nesting->paths, &key));
-    if (nesting->paths.count > known)
-        path->node = add_node(nesting, &key);
+    struct path *path = allocated(
+        record_set_put(&nesting->paths, &(struct path){key, (uint32_t)profile->node_count}));
+    if (path->node == profile->node_count)
+        add_node(nesting, &key);
     return path->node;
 }
 

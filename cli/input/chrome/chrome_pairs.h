@@ -4,9 +4,12 @@
 
 #include "cli/input/chrome/chrome_events.h"
 
-/* An end closes the last open begin of its lane. */
+#define CHROME_ANY_PROCESS UINT64_MAX
+
+/* An end closes the last open begin of its lane. Among events of one instant, their names decide
+ * which belong together, and failing that their order in the file. */
 struct chrome_lane {
-    uint64_t owner; /* the track; for a span, the pid */
+    uint64_t owner; /* the track; for a span, the pid or CHROME_ANY_PROCESS */
     enum {
         CHROME_LANE_THREAD,
         CHROME_LANE_SOURCE, /* clang's headers, which are paired as they stand in the file */
@@ -19,6 +22,8 @@ struct chrome_edge {
     struct chrome_lane lane;
     struct chrome_slice slice; /* with the event's time as its start */
     bool begins;
+    bool may_cross; /* if its own process has no partner for it, another's will do */
+    bool is_paired;
 };
 
 void chrome_add_slice(struct chrome_events *events, const struct chrome_slice *slice);

@@ -45,7 +45,12 @@ static profile_string name_or_id(profile_string name, chrome_id id)
 
 static uint64_t wall_clock_start(const struct builder *builder)
 {
-    int64_t start = builder->events->epoch_ns + builder->first_ns;
+    int64_t start;
+
+    if (__builtin_add_overflow(builder->events->epoch_ns, builder->first_ns, &start))
+        return 0;
+    if (builder->events->has_base_time)
+        return start > 0 ? (uint64_t)start : 1;
     return start >= EARLIEST_WALL_CLOCK_NS ? (uint64_t)start : 0;
 }
 
@@ -180,6 +185,8 @@ static bool add_thread(struct builder *builder, const struct chrome_slice *slice
         .count = 1,
         .cpu_ns = PROFILE_UNKNOWN,
         .lifetime_ns = (uint64_t)(end_ns - slices->start_ns),
+        .start_ns = (uint64_t)slices->start_ns,
+        .end_ns = (uint64_t)end_ns,
     };
     uint32_t index = profile_add_thread(builder->profile, &thread);
     if (builder->profile->failed)

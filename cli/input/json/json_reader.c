@@ -3,6 +3,7 @@
 
 #include "cli/base/allocate.h"
 #include "cli/input/input_limits.h"
+#include "cli/input/json/string_dropper.h"
 
 #include <errno.h>
 #include <stdarg.h>
@@ -27,6 +28,10 @@ struct stream {
     unsigned skipped_depth; /* tokens are dropped until this depth is left; 0 for none */
     char *syntax_error;     /* to be told once the queue is empty */
     bool closed_after_comma;
+
+    const unsigned char *parsed, *parsed_end; /* the last bytes that yajl had */
+    const unsigned char *after_key;           /* among them, the outermost object's last key */
+    struct string_dropper dropper;
 
     /* A token lies in the chunk, unless yajl had to unescape it or piece it together. */
     char **copies;
@@ -132,6 +137,15 @@ static int on_string(void *stream, const unsigned char *text, size_t length)
     return push_text(stream, JSON_STRING, (const char *)text, length);
 }
 
+static int on_key(void *context, const unsigned char *text, size_t length)
+{
+    struct stream *stream = context;
+
+    if (stream->depth == 1)
+        stream->after_key = stream->parsed + yajl_get_bytes_consumed(stream->parser);
+    return on_string(stream, text, length);
+}
+
 static int on_start(struct stream *stream, enum json_type type)
 {
     return ++stream->depth <= LIMIT_NESTING && push(stream, type, "", 0);
@@ -161,7 +175,7 @@ static const yajl_callbacks callbacks = {
     .yajl_number = on_number,
     .yajl_string = on_string,
     .yajl_start_map = on_object,
-    .yajl_map_key = on_string,
+    .yajl_map_key = on_key,
     .yajl_end_map = on_end,
     .yajl_start_array = on_array,
     .yajl_end_array = on_end,
@@ -225,6 +239,8 @@ static void parse(struct stream *stream, const unsigned char *bytes, size_t size
 {
     struct json_reader *reader = &stream->ready;
 
+    stream->parsed = bytes;
+    stream->parsed_end = bytes + size;
     if (yajl_parse(stream->parser, bytes, size) == yajl_status_error)
         note_syntax_error(stream, bytes, size);
     stream->lines += count_lines(bytes, size);
@@ -245,6 +261,15 @@ static void parse_first(struct stream *stream, size_t size)
 
     stream->size = size >= 3 && !memcmp(bytes, byte_order_mark, 3) ? 3 : 0;
     parse(stream, bytes + stream->size, size - stream->size);
+}
+
+static void parse_next(struct stream *stream, size_t size)
+{
+    size_t kept = string_dropper_filter(&stream->dropper, stream->chunk, size);
+
+    stream->size += size - kept;
+    stream->last_token += size - kept;
+    parse(stream, stream->chunk, kept);
 }
 
 static void reach_end(struct stream *stream)
@@ -284,7 +309,7 @@ static void read_chunk(struct stream *stream)
     else if (!stream->size)
         parse_first(stream, (size_t)size);
     else
-        parse(stream, stream->chunk, (size_t)size);
+        parse_next(stream, (size_t)size);
 }
 
 /* ---- From the queue to the caller ---- */
@@ -315,6 +340,18 @@ void json_skip(struct json_reader *reader)
         stream_of(reader)->skipped_depth = stream_of(reader)->depth - open + 1;
         json_next(reader);
     }
+}
+
+void json_pass_member(struct json_reader *reader)
+{
+    struct stream *stream = stream_of(reader);
+
+    if (reader->next == reader->end && !stream->ended) {
+        stream->dropper.state = DROPPER_BEFORE_VALUE;
+        string_dropper_follow(&stream->dropper, stream->after_key,
+                              (size_t)(stream->parsed_end - stream->after_key));
+    }
+    json_next_whole(reader);
 }
 
 bool json_finish(struct json_reader *reader)

@@ -72,6 +72,10 @@ static inline struct json_token json_next_whole(struct json_reader *reader)
     return token;
 }
 
+/* Passes over the value of the key that was just read from the outermost object. It may be a string
+ * of any length. */
+void json_pass_member(struct json_reader *reader);
+
 /* Reads to the end of the file. False if anything has failed. */
 bool json_finish(struct json_reader *reader);
 
