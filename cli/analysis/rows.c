@@ -3,15 +3,14 @@
 #include "cli/base/allocate.h"
 #include "cli/base/names.h"
 #include "common/base/array.h"
+#include "common/profile/call_order.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 struct row_sum {
     struct row row;
-    /* Where the last subtree that went into the total ends, counting the nodes of all profiles.
-     * A node before that is recursion. */
-    uint64_t covered_until;
+    uint64_t covered_until; /* for adds_to_total(), counting the nodes of all profiles */
     bool used;
 };
 
@@ -82,9 +81,9 @@ static void add_node(struct row_sum *sum, const struct profile_node *node,
     figures_add(&row->figures, &figures);
     sum->used |= subtree->state == TREE_KEPT;
 
-    if (node->kind == PROFILE_SAMPLED || sequence < sum->covered_until)
+    if (node->kind == PROFILE_SAMPLED ||
+        !adds_to_total(&sum->covered_until, sequence, subtree->size))
         return;
-    sum->covered_until = sequence + subtree->size;
     if (node->kind == PROFILE_DETAIL)
         forget_total(row);
     else

@@ -4,36 +4,21 @@
 
 #include "cli/base/allocate.h"
 #include "cli/base/names.h"
+#include "common/profile/call_order.h"
 #include "common/trace/trace_format.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 
-static void measure_subtrees(struct tree *tree)
-{
-    for (size_t i = tree->profile->node_count; i-- > 0;) {
-        uint32_t parent = tree->profile->nodes[i].parent;
-
-        tree->subtrees[i].size++;
-        if (parent != PROFILE_NO_PARENT)
-            tree->subtrees[parent].size += tree->subtrees[i].size;
-    }
-}
-
 static void order_nodes(struct tree *tree)
 {
-    size_t count = tree->profile->node_count;
-    uint32_t *next_child = allocate(count, sizeof *next_child), next_root = 0;
+    uint32_t *sizes = allocate(tree->profile->node_count, sizeof *sizes);
 
-    for (uint32_t i = 0; i < count; i++) {
-        uint32_t parent = tree->profile->nodes[i].parent;
-        uint32_t *next = parent == PROFILE_NO_PARENT ? &next_root : &next_child[parent];
-
-        tree->order[*next] = i;
-        next_child[i] = *next + 1;
-        *next += tree->subtrees[i].size;
-    }
-    free(next_child);
+    if (!call_order(tree->profile, tree->order, sizes))
+        out_of_memory();
+    for (size_t i = 0; i < tree->profile->node_count; i++)
+        tree->subtrees[i].size = sizes[i];
+    free(sizes);
 }
 
 static void measure_untraced(struct tree *tree)
@@ -63,7 +48,6 @@ struct tree tree_of(struct profile *profile)
         .names = allocate(profile_string_count(profile), sizeof *tree.names),
     };
 
-    measure_subtrees(&tree);
     order_nodes(&tree);
     measure_untraced(&tree);
     tree_sum(&tree);

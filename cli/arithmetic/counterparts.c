@@ -19,11 +19,7 @@ struct entry {
 /* Returns the index of the first that had this identity. */
 static uint32_t enter(struct record_set *set, struct identity identity, uint32_t index)
 {
-    size_t known = set->count;
-    struct entry *entry = allocated(record_set_get(set, &identity));
-
-    if (set->count > known)
-        entry->index = index;
+    struct entry *entry = allocated(record_set_put(set, &(struct entry){identity, index}));
     return entry->index;
 }
 

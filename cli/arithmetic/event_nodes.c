@@ -32,11 +32,9 @@ struct candidate {
 
 static void enter(struct event_nodes *nodes, struct list_key key, uint32_t node)
 {
-    size_t known = nodes->lists.count;
-    struct list *list = allocated(record_set_get(&nodes->lists, &key));
+    struct list *list = allocated(record_set_put(&nodes->lists, &(struct list){key, NO_NODE}));
 
-    nodes->candidates[node].next[key.parent == ANY_PARENT] =
-        nodes->lists.count > known ? NO_NODE : list->first;
+    nodes->candidates[node].next[key.parent == ANY_PARENT] = list->first;
     list->first = node;
 }
 

@@ -27,10 +27,9 @@ void since_add(struct since *since, const struct profile *profile, const char *p
         if (!process->id)
             message_exit("--since %s: another tool's trace does not say which process it is of",
                          path);
+        struct earlier_process added = {process->id, since->count, process->duration_ns};
         is_new[index] = !record_set_find(&since->processes, &process->id);
-        if (is_new[index])
-            *(struct earlier_process *)allocated(record_set_get(&since->processes, &process->id)) =
-                (struct earlier_process){process->id, since->count, process->duration_ns};
+        allocated(record_set_put(&since->processes, &added));
     }
     since->profiles = allocate_next(since->profiles, since->count, sizeof *since->profiles);
     profile_copy(&since->profiles[since->count++], profile, is_new);

@@ -2,18 +2,24 @@
 
 #include "common/base/array.h"
 
-/* By thread, with parents before their children. Repeats end up side by side. */
+int timeline_start_order(const struct profile_event *left, const struct profile_event *right)
+{
+    if (left->process != right->process)
+        return ARRAY_COMPARE(left->process, right->process);
+    /* Thread 0 is last, so that the id that a trace makes up for it can be above the others. */
+    if (left->tid != right->tid)
+        return ARRAY_COMPARE(left->tid - 1, right->tid - 1);
+    return ARRAY_COMPARE(left->start_ns, right->start_ns);
+}
+
+/* Repeats end up side by side. */
 static int timeline_order(const void *left_event, const void *right_event)
 {
     const struct profile_event *left = left_event, *right = right_event;
+    int order = timeline_start_order(left, right);
 
-    if (left->process != right->process)
-        return ARRAY_COMPARE(left->process, right->process);
-    /* Thread 0 is last, so that the id made up for it can be above the others. */
-    if (left->tid != right->tid)
-        return ARRAY_COMPARE(left->tid - 1, right->tid - 1);
-    if (left->start_ns != right->start_ns)
-        return ARRAY_COMPARE(left->start_ns, right->start_ns);
+    if (order)
+        return order;
     if (left->end_ns != right->end_ns)
         return ARRAY_COMPARE(right->end_ns, left->end_ns);
     return ARRAY_COMPARE(left->self_ns, right->self_ns);

@@ -44,6 +44,36 @@ void put_number(struct trace_output *out, uint64_t value)
     put_decimal(out, value, 0);
 }
 
+void put_double(struct trace_output *out, double value)
+{
+    const double exact_below = 1e15, big_step = 1e22; /* the highest power that a double holds */
+    enum { BIG_STEP = 22 };
+    double size = __builtin_fabs(value), power = 1;
+    int exponent = 0;
+
+    for (; size >= exact_below * big_step; exponent += BIG_STEP)
+        size /= big_step;
+    for (; size && size * big_step < exact_below; exponent -= BIG_STEP)
+        size *= big_step;
+    if (size >= exact_below) {
+        for (; size / power >= exact_below; exponent++)
+            power *= 10;
+        size /= power;
+    } else if (size) {
+        for (; size * power * 10 < exact_below; exponent--)
+            power *= 10;
+        size *= power;
+    }
+
+    bool is_plain = exponent <= 0 && exponent > -MOST_DIGITS;
+    put(out, value < 0 ? "-" : "");
+    put_decimal(out, (uint64_t)(size + 0.5), is_plain ? (unsigned)-exponent : 0);
+    if (!is_plain) {
+        put(out, exponent < 0 ? "e-" : "e");
+        put_number(out, (uint64_t)__builtin_abs(exponent));
+    }
+}
+
 static void put_escape(struct trace_output *out, unsigned char byte)
 {
     static const char hex[] = "0123456789abcdef";
@@ -94,6 +124,12 @@ void put_time(struct trace_output *out, uint32_t process, uint64_t ns)
 {
     put(out, ",\"ts\":");
     put_microseconds(out, out->places[process].offset_ns + ns);
+}
+
+void put_track_name(struct trace_output *out, uint32_t process, uint64_t tid)
+{
+    put_event(out, 'M', process, tid);
+    put(out, ",\"name\":\"thread_name\",\"args\":{\"name\":\"");
 }
 
 void put_slice(struct trace_output *out, uint32_t process, uint64_t tid, uint64_t start_ns,

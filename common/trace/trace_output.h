@@ -47,6 +47,9 @@ static inline void put_microseconds(struct trace_output *out, uint64_t ns)
     put_decimal(out, ns, 3);
 }
 
+/* A finite number, to 15 digits. */
+void put_double(struct trace_output *out, double value);
+
 /* The inside of a JSON string. */
 void put_text(struct trace_output *out, profile_string string);
 
@@ -63,12 +66,29 @@ void put_time(struct trace_output *out, uint32_t process, uint64_t ns);
 void put_slice(struct trace_output *out, uint32_t process, uint64_t tid, uint64_t start_ns,
                uint64_t duration_ns);
 
+/* Opens the event that names a thread's track, up to the quote that starts that name. */
+void put_track_name(struct trace_output *out, uint32_t process, uint64_t tid);
+
 void put_flush(struct trace_output *out);
 
 /* The sorted events, and the names of the threads. False if memory ran out. */
 bool put_timeline(struct trace_output *out);
 
+/* Where an event stands among the slices of its thread. */
+struct nested {
+    uint64_t end_ns; /* 0 if it is no slice */
+    uint32_t parent; /* the event of the slice around it */
+};
+
+#define NO_SLICE UINT32_MAX
+
+/* For put_timeline(). `nested` has a place for each event. */
+void put_arrows(struct trace_output *out, const struct nested *nested);
+
 /* The Self and Total rows, above every thread written so far. False if memory ran out. */
 bool put_totals(struct trace_output *out);
+
+/* Likewise, a track for each thread that has stretches. */
+bool put_categories(struct trace_output *out);
 
 #endif

@@ -2,9 +2,12 @@
 #include "common/base/array.h"
 #include "common/base/memory.h"
 #include "common/base/record_set.h"
+#include "common/profile/call_order.h"
 #include "common/trace/trace_output.h"
 
 enum { MOST_TOTALS = 100 };
+
+#define NO_TIMELINE "Sum, not a timeline: "
 
 enum sum_kind { SUM_CATEGORY, SUM_SCOPE, SUM_SPAN };
 
@@ -16,14 +19,8 @@ struct sum_key {
 
 struct sum {
     struct sum_key key;
-    uint32_t open; /* scopes of this name around the node that is being visited */
     uint64_t ns, calls;
-};
-
-/* What a walk of the call trees needs beside each node. Node 0 is nobody's child, so 0 is none. */
-struct branch {
-    uint64_t total_ns;
-    uint32_t first_child, next_sibling;
+    uint64_t covered_until; /* for adds_to_total() */
 };
 
 /* Finds or adds a sum, which is valid until the next call. NULL if memory ran out. */
@@ -33,86 +30,43 @@ static struct sum *sum_of(struct record_set *sums, uint32_t process, enum sum_ki
     return record_set_get(sums, &(struct sum_key){process, kind, name});
 }
 
-static struct sum *scope_sum(struct record_set *sums, const struct profile *profile,
-                             const struct profile_node *node)
+static bool sum_node(struct record_set *sums, const struct profile *profile, uint32_t index,
+                     size_t position, uint32_t size, uint64_t total_ns)
 {
-    return sum_of(sums, profile->threads[node->thread].process, SUM_SCOPE,
-                  profile->sites[node->site].name);
-}
-
-static bool enter(struct record_set *sums, const struct profile *profile,
-                  const struct profile_node *node, uint64_t total_ns)
-{
-    struct sum *sum =
-        sum_of(sums, profile->threads[node->thread].process, SUM_CATEGORY, node->category);
+    const struct profile_node *node = &profile->nodes[index];
+    uint32_t process = profile->threads[node->thread].process;
+    struct sum *sum = sum_of(sums, process, SUM_CATEGORY, node->category);
     if (!sum)
         return false;
     sum->ns += node->figures.self_ns;
     if (node->kind == PROFILE_SAMPLED)
         return true;
 
-    if (!(sum = scope_sum(sums, profile, node)))
+    if (!(sum = sum_of(sums, process, SUM_SCOPE, profile->sites[node->site].name)))
         return false;
     sum->calls = add_known(sum->calls, node->figures.calls);
-    if (!sum->open++)
+    if (adds_to_total(&sum->covered_until, position, size))
         sum->ns += total_ns;
     return true;
 }
 
-/* Leaves a node that has no children, and each parent that it was the last child of. Returns the
- * node to enter next, or 0 at the end of the tree. */
-static uint32_t leave(struct record_set *sums, const struct profile *profile,
-                      const struct branch *branches, uint32_t at)
-{
-    for (; at != PROFILE_NO_PARENT; at = profile->nodes[at].parent) {
-        if (profile->nodes[at].kind != PROFILE_SAMPLED)
-            scope_sum(sums, profile, &profile->nodes[at])->open--;
-        if (branches[at].next_sibling)
-            return branches[at].next_sibling;
-    }
-    return 0;
-}
-
-static bool sum_tree(struct record_set *sums, const struct profile *profile,
-                     const struct branch *branches, uint32_t at)
-{
-    do {
-        if (!enter(sums, profile, &profile->nodes[at], branches[at].total_ns))
-            return false;
-        at = branches[at].first_child ? branches[at].first_child
-                                      : leave(sums, profile, branches, at);
-    } while (at);
-    return true;
-}
-
-static void link_branches(const struct profile *profile, struct branch *branches)
-{
-    for (uint32_t index = (uint32_t)profile->node_count; index--;) {
-        const struct profile_node *node = &profile->nodes[index];
-        branches[index].total_ns += node->figures.self_ns;
-        if (node->parent != PROFILE_NO_PARENT) {
-            struct branch *parent = &branches[node->parent];
-            parent->total_ns += branches[index].total_ns;
-            branches[index].next_sibling = parent->first_child;
-            parent->first_child = index;
-        }
-    }
-}
-
 static bool sum_nodes(struct record_set *sums, const struct profile *profile)
 {
-    if (!profile->node_count)
-        return true;
-    struct branch *branches = memory_resize(NULL, 0, profile->node_count * sizeof *branches);
-    if (!branches)
-        return false;
-    link_branches(profile, branches);
+    size_t count = profile->node_count, bytes = count * (sizeof(uint64_t) + 2 * sizeof(uint32_t));
+    uint64_t *totals = count ? memory_resize(NULL, 0, bytes) : NULL;
+    if (!totals)
+        return !count;
 
-    bool done = true;
-    for (uint32_t index = 0; done && index < profile->node_count; index++)
-        if (profile->nodes[index].parent == PROFILE_NO_PARENT)
-            done = sum_tree(sums, profile, branches, index);
-    array_free(branches, profile->node_count, sizeof *branches);
+    uint32_t *order = (uint32_t *)(totals + count), *sizes = order + count;
+    bool done = call_order(profile, order, sizes);
+    for (size_t index = count; index--;) {
+        totals[index] += profile->nodes[index].figures.self_ns;
+        if (profile->nodes[index].parent != PROFILE_NO_PARENT)
+            totals[profile->nodes[index].parent] += totals[index];
+    }
+    for (size_t at = 0; done && at < count; at++)
+        done = sum_node(sums, profile, order[at], at, sizes[order[at]], totals[order[at]]);
+    memory_resize(totals, bytes, 0);
     return done;
 }
 
@@ -149,9 +103,9 @@ static void put_self(struct trace_output *out, const struct sum *sum, uint64_t t
     put(out, "\"}");
 }
 
-static void put_total(struct trace_output *out, const struct sum *sum)
+static void put_total(struct trace_output *out, const struct sum *sum, uint64_t tid)
 {
-    put_slice(out, sum->key.process, out->highest_tid + 1, 0, sum->ns);
+    put_slice(out, sum->key.process, tid, 0, sum->ns);
     put(out, "Total ");
     put_text(out, sum->key.name);
     if (sum->calls == PROFILE_UNKNOWN) {
@@ -163,6 +117,17 @@ static void put_total(struct trace_output *out, const struct sum *sum)
     put(out, ",\"avg ms\":");
     put_decimal(out, sum->calls ? sum->ns / sum->calls : 0, 6);
     put(out, "}}");
+}
+
+static void put_sum_track_name(struct trace_output *out, const struct sum *sum, uint64_t tid)
+{
+    put_track_name(out, sum->key.process, tid);
+    put(out, NO_TIMELINE);
+    if (sum->key.kind == SUM_CATEGORY)
+        put(out, "self time by category");
+    else
+        put_text(out, sum->key.name);
+    put(out, "\"}}");
 }
 
 static void put_rows(struct trace_output *out, const struct record_set *sums)
@@ -178,10 +143,13 @@ static void put_rows(struct trace_output *out, const struct record_set *sums)
         if (!sum->ns && !sum->calls)
             continue;
         if (sum->key.kind == SUM_CATEGORY) {
+            if (!self_end)
+                put_sum_track_name(out, sum, self_tid);
             put_self(out, sum, self_tid, self_end);
             self_end += sum->ns;
         } else if (totals++ < MOST_TOTALS) {
-            put_total(out, sum);
+            put_sum_track_name(out, sum, out->highest_tid + 1);
+            put_total(out, sum, out->highest_tid);
         }
     }
 }

@@ -125,7 +125,7 @@ static int put_trace(struct trace_output *out, struct profile *profile, const ch
     put_profile(out);
     put(out, ",\n\"traceEvents\":[");
     put_process_names(out);
-    if (!put_timeline(out) || !put_totals(out))
+    if (!put_timeline(out) || !put_totals(out) || !put_categories(out))
         return out->error ? out->error : ENOMEM;
     put(out, "]}\n");
     put_flush(out);

@@ -1,8 +1,12 @@
 #include "exercise.h"
 
 #include "cli/analysis/view.h"
+#include "cli/arithmetic/blur.h"
+#include "cli/arithmetic/call_categories.h"
 #include "cli/arithmetic/profile_copy.h"
 #include "cli/arithmetic/subtract.h"
+#include "cli/arithmetic/time_shares.h"
+#include "cli/arithmetic/window_cut.h"
 #include "cli/input/profile_check.h"
 #include "common/profile/schema.h"
 #include "common/trace/trace_writer.h"
@@ -46,14 +50,15 @@ static void check_views(struct profile *profile)
 {
     struct tree tree = tree_of(profile);
 
-    for (enum view_by by = VIEW_CATEGORY; by < VIEW_KINDS; by++) {
+    for (enum view_by by = VIEW_CATEGORY; by <= VIEW_WAIT; by++) {
         struct view view = {.by = by};
         view_add(&view, &tree);
         struct row_list list = rows_sorted(view_rows(&view), TIME_WALL);
         uint64_t sum = 0;
         for (size_t index = 0; index < list.count; index++)
             sum += list.rows[index].figures.self_ns;
-        require(sum == traced_ns(profile), "a view adds up");
+        require(by == VIEW_WAIT ? sum <= traced_ns(profile) : sum == traced_ns(profile),
+                "a view adds up");
         row_list_free(&list);
         view_free(&view);
     }
@@ -97,6 +102,65 @@ static void check_writing(struct profile *profile)
     free(text);
 }
 
+static void take_share(void *context, const struct time_share *share)
+{
+    struct figures *left = (struct figures *)context + share->node;
+
+    require(share->figures.self_ns <= left->self_ns, "no interval has too much");
+    figures_subtract(left, &share->figures);
+}
+
+static void check_slow_calls(const struct profile *profile, const struct time_map *map)
+{
+    for (uint32_t call = 0; call < profile->slow_call_count; call++) {
+        struct category_times times = slow_call_categories(profile, map, call);
+        uint64_t sum = 0;
+        for (size_t index = 0; index < times.count; index++)
+            sum += times.items[index].ns;
+        require(sum == profile->slow_calls[call].duration_ns, "a slow call adds up");
+        free(times.items);
+    }
+}
+
+/* Returns the window's traced time. */
+static uint64_t check_window(const struct profile *whole, struct window window)
+{
+    struct profile profile = {0};
+
+    profile_copy(&profile, whole, NULL);
+    struct axis axis = axis_of_profile(&profile, &window);
+    struct time_map map = time_map_of(&profile, &axis);
+    struct intervals intervals = intervals_of(axis_shown(&axis), 7);
+    struct figures *left = calloc(profile.node_count + 1, sizeof *left);
+    struct blur blur = {0};
+
+    check_slow_calls(&profile, &map);
+    window_cut(&profile, &map);
+    blur_add_window(&blur, &map);
+    require(blur_part(&blur) >= 0 && blur_part(&blur) <= 1, "no more is guessed than there is");
+    for (size_t node = 0; node < profile.node_count; node++)
+        left[node] = profile.nodes[node].figures;
+    time_shares_visit(&map, &intervals, take_share, left);
+    for (size_t node = 0; node < profile.node_count; node++)
+        require(!left[node].self_ns, "intervals add up to their window");
+
+    uint64_t ns = traced_ns(&profile);
+    free(left);
+    time_map_free(&map);
+    profile_free(&profile);
+    return ns;
+}
+
+static void check_windows(const struct profile *profile)
+{
+    int64_t middle = (int64_t)(profile->processes[0].duration_ns / 3);
+
+    require(check_window(profile, (struct window){.until_ns = middle, .has_until = true}) +
+                    check_window(profile, (struct window){.from_ns = middle, .has_from = true}) ==
+                traced_ns(profile),
+            "windows add up to the whole");
+}
+
 static void check_subtraction(struct profile *profile)
 {
     struct profile earlier = {0};
@@ -117,6 +181,7 @@ void exercise_profile(struct profile *profile)
 
     profile_copy(&merged, profile, NULL);
     check_views(profile);
+    check_windows(profile);
     check_writing(&merged);
     profile_free(&merged);
     for (size_t index = 0; index < profile->process_count; index++)

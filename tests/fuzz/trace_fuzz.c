@@ -9,7 +9,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     bool identified = exercise_read(data, size, READ_IDENTITY, &profile);
 
     profile_free(&profile);
-    if (exercise_read(data, size, size % 2 ? READ_TIMELINE : READ_PROFILE, &profile)) {
+    if (exercise_read(data, size, size % 4 ? READ_TIMELINE : READ_PROFILE, &profile)) {
         if (!identified)
             abort(); /* In a folder it would have been skipped. */
         exercise_profile(&profile);

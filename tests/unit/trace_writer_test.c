@@ -339,14 +339,13 @@ static void totals_count_recursion_once_and_self_slices_lie_end_to_end(void **st
     made_thread(&profile, 200, "worker");
     made_scope(&profile, TOP, "emit", 400 * US, 1);
 
-    assert_holds(
-        written(&profile),
-        "\"tid\":201,\"ts\":0,\"dur\":6900,\"name\":\"Self (none)\"},\n"
-        "{\"ph\":\"X\",\"pid\":100,\"tid\":201,\"ts\":6900,\"dur\":100,\"name\":\"Self memory\"},\n"
-        "{\"ph\":\"X\",\"pid\":100,\"tid\":202,\"ts\":0,\"dur\":6600,\"name\":\"Total parse\","
-        "\"args\":{\"count\":4,\"avg ms\":1.65}},\n"
-        "{\"ph\":\"X\",\"pid\":100,\"tid\":203,\"ts\":0,\"dur\":5500,\"name\":\"Total emit\","
-        "\"args\":{\"count\":5,\"avg ms\":1.1}}]}");
+    const char *text = written(&profile);
+    assert_holds(text, "\"tid\":201,\"ts\":0,\"dur\":6900,\"name\":\"Self (none)\"}");
+    assert_holds(text, "\"tid\":201,\"ts\":6900,\"dur\":100,\"name\":\"Self memory\"}");
+    assert_holds(text, "\"tid\":202,\"ts\":0,\"dur\":6600,\"name\":\"Total parse\","
+                       "\"args\":{\"count\":4,\"avg ms\":1.65}}");
+    assert_holds(text, "\"tid\":203,\"ts\":0,\"dur\":5500,\"name\":\"Total emit\","
+                       "\"args\":{\"count\":5,\"avg ms\":1.1}}]}");
     profile_free(&profile);
 }
 
