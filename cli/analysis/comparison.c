@@ -199,7 +199,7 @@ static void name_callers(const struct measurement *measurement)
 static int largest_growth_first(const void *left, const void *right)
 {
     const struct change *a = left, *b = right;
-    int order = ARRAY_COMPARE(a->row->start_ns, b->row->start_ns);
+    int order = ARRAY_COMPARE(a->row->period.start_ns, b->row->period.start_ns);
 
     order = order ? order : ARRAY_COMPARE(change_ns(b), change_ns(a));
     return order ? order : row_compare_names(a->row, b->row);

@@ -25,8 +25,7 @@ struct comparison {
     enum time_kind time;
     size_t run_counts[SIDES];
     struct change whole;
-    struct change
-        *changes; /* by the difference of the means, largest first; the caller's to free */
+    struct change *changes; /* largest growth first, or intervals in order; the caller's to free */
     size_t count;
 };
 

@@ -5,6 +5,7 @@
 #include "cli/base/names.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 static void add_ignored(void *field, const char *value)
 {
@@ -43,6 +44,28 @@ static void set_since(void *field, const char *value)
     *since = value;
 }
 
+static void set_from(void *field, const char *value)
+{
+    struct window *window = field;
+
+    if (window->has_from)
+        message_exit("--from may be given only once");
+    window->from_ns = option_parse_time("--from", value);
+    window->has_from = true;
+    if (!window->from_ns && strchr(value, '-'))
+        message_exit("--from %s is the end of the run", value);
+}
+
+static void set_until(void *field, const char *value)
+{
+    struct window *window = field;
+
+    if (window->has_until)
+        message_exit("--until may be given only once");
+    window->until_ns = option_parse_time("--until", value);
+    window->has_until = window->until_ns || !strchr(value, '-'); /* -0s is the end */
+}
+
 static void set_categories(void *field, const char *value)
 {
     struct regrouping *categories = field;
@@ -64,6 +87,11 @@ static const struct command_option options[] = {
      offsetof(struct narrowing, under)},
     {"categories", 0, "FILTER", "regroup the functions by that filter's categories", set_categories,
      offsetof(struct narrowing, categories)},
+    {"from", 0, "TIME",
+     "keep what came after that time of the run, such as\n1.5s; -10s counts back from the end",
+     set_from, offsetof(struct narrowing, window)},
+    {"until", 0, "TIME", "keep what came before that time", set_until,
+     offsetof(struct narrowing, window)},
     {"since", 0, "TRACE", "keep what came after that earlier trace of the\nsame process", set_since,
      offsetof(struct narrowing, since)},
     {0},
@@ -72,6 +100,18 @@ static const struct command_option options[] = {
 struct option_group narrowing_options(struct narrowing *narrowing)
 {
     return (struct option_group){options, narrowing, "Narrowing"};
+}
+
+void narrowing_set_view(struct narrowing *narrowing, enum view_by by)
+{
+    narrowing->time = time_choice_for_view(narrowing->time, by);
+    narrowing->is_by_interval = by == VIEW_INTERVAL;
+}
+
+bool narrowing_needs_times(const struct narrowing *narrowing)
+{
+    return narrowing->with_time_map || narrowing->is_by_interval ||
+           window_is_set(&narrowing->window);
 }
 
 static void keep_threads(struct tree *tree, const struct narrowing *narrowing)
@@ -118,13 +158,19 @@ static void ignore(struct tree *tree, struct name_query *query)
     name_match_free(&match);
 }
 
-struct tree narrowing_apply(struct narrowing *narrowing, struct profile *profile)
+struct tree narrowing_apply(struct narrowing *narrowing, struct profile *profile,
+                            const struct input_origin *origin)
 {
     if (narrowing->categories.filter)
         regrouping_apply(&narrowing->categories, profile);
 
     struct tree tree = tree_of(profile);
-    tree.is_window = narrowing->since;
+    tree.run = origin->run;
+    tree.time_map = origin->time_map;
+    tree.shown = origin->shown;
+    tree.is_by_interval = narrowing->is_by_interval;
+    tree.is_cut = origin->time_map && window_is_set(&narrowing->window);
+    tree.is_window = narrowing->since || tree.is_cut;
     known_names_add(&narrowing->known_names, &tree);
     if (narrowing->thread_count)
         keep_threads(&tree, narrowing);
@@ -145,9 +191,8 @@ struct visit {
 static void visit_profile(void *context, struct profile *profile, const struct input_origin *origin)
 {
     const struct visit *visit = context;
-    struct tree tree = narrowing_apply(visit->narrowing, profile);
+    struct tree tree = narrowing_apply(visit->narrowing, profile, origin);
 
-    tree.run = origin->run;
     visit->visitor(visit->context, &tree);
     tree_free(&tree);
 }
@@ -158,6 +203,8 @@ size_t narrowing_visit(struct narrowing *narrowing, struct operands traces, tree
     struct input_request request = {.paths = traces.values,
                                     .path_count = traces.count,
                                     .since = narrowing->since,
+                                    .window = narrowing->window,
+                                    .with_time_map = narrowing_needs_times(narrowing),
                                     .purpose = narrowing->purpose};
 
     return input_visit(&request, visit_profile, &(struct visit){narrowing, visitor, context});
@@ -190,6 +237,10 @@ const char **narrowing_phrases(const struct narrowing *narrowing)
         *next++ = name_printf("ignoring %s", narrowing->ignored[i].text);
     if (narrowing->categories.filter)
         *next++ = name_intern("regrouped by a filter");
+    if (narrowing->window.has_from)
+        *next++ = name_printf("from %.15gs", (double)narrowing->window.from_ns / 1e9);
+    if (narrowing->window.has_until)
+        *next++ = name_printf("until %.15gs", (double)narrowing->window.until_ns / 1e9);
     if (narrowing->since)
         *next = name_printf("since %s", narrowing->since);
     return phrases;

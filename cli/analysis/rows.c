@@ -130,7 +130,6 @@ void rows_add_part(struct rows *rows, uint32_t index, const char *category,
     struct row *row = &rows->sums[index].row;
 
     figures_add(&row->figures, figures);
-    row->figures.calls = PROFILE_UNKNOWN;
     forget_total(row);
     add_to_part(&rows->categories, index, category, figures);
     rows_keep(rows, index);
@@ -166,7 +165,7 @@ static int compare_times(const struct figures *a, const struct figures *b, enum 
 static int row_order(const void *left, const void *right, void *time)
 {
     const struct row *a = left, *b = right;
-    int order = ARRAY_COMPARE(a->start_ns, b->start_ns);
+    int order = ARRAY_COMPARE(a->period.start_ns, b->period.start_ns);
 
     order = order ? order : compare_times(&a->figures, &b->figures, *(enum time_kind *)time);
     return order ? order : row_compare_names(a, b);

@@ -22,7 +22,7 @@ struct row {
     const char *host;           /* of a thread or a process */
     uint64_t thread_count;      /* how many threads a thread's row stands for */
     const char *scope, *detail; /* the two parts of a detail's name */
-    uint64_t start_ns, end_ns;  /* of an interval */
+    struct period period;       /* of an interval */
     struct figures figures;
     uint64_t total_ns[TIME_KINDS]; /* with its callees; PROFILE_UNKNOWN where that is not known */
     /* Only in a row_list: its categories, and what it waited in. Each has the longest first. */
@@ -61,7 +61,7 @@ uint32_t rows_find_function(struct rows *rows, const struct tree *tree,
 void rows_add(struct rows *rows, const struct tree *tree, const uint32_t *row_of,
               const uint32_t *named_after);
 
-/* Adds a part of a node's time, whose calls and total are unknown. */
+/* Adds a part of a node's time, whose total is unknown. */
 void rows_add_part(struct rows *rows, uint32_t index, const char *category,
                    const struct figures *figures);
 

@@ -1,5 +1,10 @@
 #include "cli/analysis/summary.h"
 
+#include "cli/analysis/interval_rows.h"
+#include "cli/base/allocate.h"
+
+#include <stdlib.h>
+
 uint64_t unsampled_part_ns(const struct figures *figures, enum time_kind time)
 {
     if (time == TIME_WALL || !figures->unsampled_ns || figures->cpu_ns == PROFILE_UNKNOWN)
@@ -73,6 +78,23 @@ static void add_rule(struct summary *summary, const struct tree *tree,
         key_set_add(&summary->matched_names, &key);
 }
 
+static void add_blur(struct summary *summary, const struct tree *tree)
+{
+    if (tree->is_cut) {
+        summary->cut = tree->shown;
+        blur_add_window(&summary->window_blur, tree->time_map);
+    }
+    if (!tree->is_by_interval)
+        return;
+
+    struct intervals intervals = interval_rows_divide(tree, 0);
+    struct blur *blurs = allocate(intervals.count, sizeof *blurs);
+    blur_add_intervals(blurs, tree->time_map, &intervals);
+    for (size_t i = 0; i < intervals.count; i++)
+        blur_add(&summary->interval_blur, &blurs[i]);
+    free(blurs);
+}
+
 void summary_add(struct summary *summary, const struct tree *tree)
 {
     const struct profile *profile = tree->profile;
@@ -89,6 +111,7 @@ void summary_add(struct summary *summary, const struct tree *tree)
         summary->has_sampled_code |= profile->sites[i].kind == PROFILE_SITE_SAMPLED;
     for (size_t i = 0; i < profile->span_count; i++)
         summary->has_calls |= profile->spans[i].calls > 0;
+    add_blur(summary, tree);
     summary->is_window |= tree->is_window;
     figures_add(&summary->left_out, &tree->left_out);
 }

@@ -3,6 +3,7 @@
 #define TTRACE_SUMMARY_H
 
 #include "cli/analysis/tree.h"
+#include "cli/arithmetic/blur.h"
 #include "cli/base/key_set.h"
 
 /* How much of that time got no samples. CPU time and waiting have theirs in proportion. */
@@ -22,8 +23,11 @@ struct summary {
     uint64_t lost[PROFILE_LOSS_KINDS];
     uint64_t unusable_events; /* those of the lost scopes that are from other tools' traces */
     uint64_t overlaps;
-    uint32_t blind_spots;        /* of any process */
-    bool is_window;              /* as a tree has it */
+    uint32_t blind_spots; /* of any process */
+    bool is_window;       /* as a tree has it */
+    struct period cut;    /* what --from and --until left; empty without them */
+    /* How well the trace knows what was in that, and in the intervals of --by interval. */
+    struct blur window_blur, interval_blur;
     bool has_sampled_code;       /* which may have run between two samples */
     bool has_calls;              /* of timed scopes or spans, however short */
     const char *program;         /* NULL if the processes differ in name */

@@ -2,7 +2,7 @@
 #ifndef TTRACE_TREE_H
 #define TTRACE_TREE_H
 
-#include "common/profile/profile.h"
+#include "cli/arithmetic/time_map.h"
 
 enum tree_state {
     TREE_KEPT,
@@ -30,8 +30,14 @@ struct tree_thread {
 
 struct tree {
     struct profile *profile;
-    size_t run;                  /* of repeated runs, from 0 */
-    bool is_window;              /* an earlier profile was subtracted */
+    size_t run;     /* of repeated runs, from 0 */
+    bool is_window; /* it is a part of the run: by --since, --from or --until */
+    /* Where the nodes had their time, or NULL if that was not asked for; and with it, the part of
+     * the axis that the whole input shows. */
+    const struct time_map *time_map;
+    struct period shown;
+    bool is_by_interval;         /* it is shown so */
+    bool is_cut;                 /* to the map's window */
     struct subtree *subtrees;    /* for each node */
     uint32_t *order;             /* the nodes, depth first */
     struct tree_thread *threads; /* for each thread */

@@ -12,7 +12,8 @@ enum view_by {
     VIEW_THREAD,
     VIEW_PROCESS,
     VIEW_DETAIL,
-    VIEW_WAIT, /* its rows hold only the waiting */
+    VIEW_WAIT,     /* its rows hold only the waiting */
+    VIEW_INTERVAL, /* its trees need a time map */
     VIEW_KINDS
 };
 
@@ -28,8 +29,8 @@ enum view_by view_choose(const char *value, unsigned views);
 /* An option's setter for an `enum view_by`, and its help. */
 void view_set_by(void *field, const char *value);
 #define VIEW_BY_HELP                                                                               \
-    "category, function, file, thread, process, detail\n"                                          \
-    "or wait (default: category, or function\nif there is none)"
+    "category, function, file, thread, process, detail,\n"                                         \
+    "wait or interval (default: category, or function\nif there is none)"
 
 /* What VIEW_DEFAULT comes to. */
 static inline enum view_by view_default(bool has_categories)
@@ -40,7 +41,7 @@ static inline enum view_by view_default(bool has_categories)
 /* Whether one node's time may go to several rows. */
 static inline bool view_splits_nodes(enum view_by by)
 {
-    return by == VIEW_WAIT;
+    return by == VIEW_WAIT || by == VIEW_INTERVAL;
 }
 
 /* Set `by` and zero the rest. */
@@ -51,6 +52,7 @@ struct view {
     bool has_categories;
     struct rows rows, function_rows; /* the second until VIEW_DEFAULT is decided */
     uint64_t processes_seen;
+    uint64_t step_ns; /* of the intervals: the first profile's, also for the other side of a diff */
 };
 
 void view_add(struct view *view, const struct tree *tree);

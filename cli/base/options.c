@@ -6,6 +6,7 @@
 
 #include <getopt.h>
 #include <limits.h>
+#include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -141,6 +142,33 @@ void option_set_flag(void *field, const char *value)
 {
     (void)value;
     *(bool *)field = true;
+}
+
+int64_t option_parse_time(const char *option, const char *value)
+{
+    static const struct {
+        const char *name;
+        int ns;
+    } units[] = {{"ns", 1},    {"us", 1000},    {"µs", 1000},
+                 {"μs", 1000}, {"ms", 1000000}, {"s", 1000000000}};
+    char *end;
+    long double number = strtold(value, &end);
+    bool is_decimal = end > value && value + strspn(value, " +-0123456789.") >= end;
+    const char *unit = end + strspn(end, " ");
+
+    if (is_decimal && number == 0 && !*unit)
+        return 0;
+    for (size_t i = 0; is_decimal && i < sizeof units / sizeof *units; i++) {
+        size_t length = strlen(units[i].name);
+
+        if (strncasecmp(unit, units[i].name, length) != 0 ||
+            unit[length + strspn(unit + length, " ")])
+            continue;
+        if (fabsl(number * units[i].ns) >= 0x1p62L)
+            message_exit("%s: %s is longer than any run", option, value);
+        return llroundl(number * units[i].ns);
+    }
+    message_exit("%s takes a number and ns, us, ms or s, as in 1.5s, not '%s'", option, value);
 }
 
 size_t option_choose(const char *option, const char *value, const char *const *choices,

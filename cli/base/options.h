@@ -6,6 +6,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 
 /* A table of these ends with one that has no name. */
 struct command_option {
@@ -48,6 +49,10 @@ void option_set_text(void *field, const char *value);
 
 /* A setter for a `bool`, which the option's presence makes true. */
 void option_set_flag(void *field, const char *value);
+
+/* For setters: a TIME such as "1.5s" or "-200ms", in nanoseconds. Exits, naming `option`, on
+ * anything else. */
+int64_t option_parse_time(const char *option, const char *value);
 
 /* For setters: the index of `value` among `count` choices. If it is none of them, exits with a
  * message that names `option` ("--by") and the choices. */

@@ -14,14 +14,14 @@ struct settings {
 
 static void set_by(void *field, const char *value)
 {
-    *(enum view_by *)field =
-        view_choose(value, VIEW_BIT(VIEW_CATEGORY) | VIEW_BIT(VIEW_FUNCTION) | VIEW_BIT(VIEW_WAIT));
+    *(enum view_by *)field = view_choose(value, VIEW_BIT(VIEW_CATEGORY) | VIEW_BIT(VIEW_FUNCTION) |
+                                                    VIEW_BIT(VIEW_WAIT) | VIEW_BIT(VIEW_INTERVAL));
 }
 
 static const struct command_option options[] = {
     {"by", 0, "VIEW",
-     "category, function or wait\n(default: category, or function if there is none)", set_by,
-     offsetof(struct settings, by)},
+     "category, function, wait or interval\n(default: category, or function if there is none)",
+     set_by, offsetof(struct settings, by)},
     {"format", 0, "FORMAT", FORMAT_HELP, format_set, offsetof(struct settings, format)},
     {0},
 };
@@ -127,6 +127,7 @@ static int run_callers(int argc, char **argv)
 
     struct callers_job job = {
         .query = {.text = name_intern(operands.values[0]), .roles = ROLE_ANY}};
+    narrowing_set_view(&narrowing, settings.by);
     add_ways(&job, settings.by ? settings.by : VIEW_CATEGORY);
     if (!settings.by)
         add_ways(&job, VIEW_FUNCTION);

@@ -142,7 +142,6 @@ static int run_diff(int argc, char **argv)
     struct narrowing narrowing = {0};
     struct option_group groups[] = {{options, &settings, NULL}, narrowing_options(&narrowing), {0}};
     struct operands sides = options_parse(&diff_command, groups, argc, argv);
-    struct time_choice choice = time_choice_for_view(narrowing.time, settings.by);
     struct diff_job job = {
         .times.view = {.by = settings.by ? settings.by : VIEW_CATEGORY, .across_runs = true},
         .fallback.view = {.by = VIEW_FUNCTION, .across_runs = true},
@@ -152,13 +151,14 @@ static int run_diff(int argc, char **argv)
     if (sides.count != SIDES)
         usage_error(&diff_command, "diff takes two traces or folders, BASE and NEW, not %zu",
                     sides.count);
+    narrowing_set_view(&narrowing, settings.by);
     narrowing.purpose =
         settings.gate.is_set && !settings.allows_incomplete ? INPUT_FOR_GATE : INPUT_FOR_MEAN;
     for (; job.side < SIDES; job.side++)
         read_side(&job, &narrowing, sides.values[job.side], &settings);
     narrowing_check(&narrowing);
 
-    struct diff diff = compare_sides(&job, choice, &settings);
+    struct diff diff = compare_sides(&job, narrowing.time, &settings);
     bool failed = diff.gate.is_set && comparison_culprit(&diff.comparison, diff.gate.percent);
     diff_print(&diff, settings.format);
 

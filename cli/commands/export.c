@@ -76,7 +76,7 @@ static int run_export(int argc, char **argv)
     if (!traces.count)
         usage_error(&export_command, "name at least one TRACE");
     protect_traces(job.output, false);
-    job.narrowing.time = time_choice_for_view(job.narrowing.time, job.by);
+    narrowing_set_view(&job.narrowing, job.by);
     job.paths.with_waits = job.by == VIEW_WAIT;
 
     narrowing_visit(&job.narrowing, traces, add_tree, &job);

@@ -23,6 +23,7 @@ static int report(int argc, char **argv)
 
     if (!traces.count)
         usage_error(&report_command, "report needs a TRACE");
+    narrowing_set_view(&narrowing, settings.by);
     narrowing_visit(&narrowing, traces, breakdown_add, &breakdown);
     narrowing_check(&narrowing);
     breakdown_print(&breakdown, narrowing.time, settings.format);

@@ -57,6 +57,7 @@ static void print_whole_run(struct watch *watch, enum view_by by)
 {
     struct breakdown breakdown = {.view.by = by};
 
+    narrowing_set_view(&watch->narrowing, by);
     narrowing_visit(&watch->narrowing, (struct operands){&watch->target.operand, 1}, breakdown_add,
                     &breakdown);
     narrowing_check(&watch->narrowing);
@@ -74,7 +75,9 @@ static int run_top(int argc, char **argv)
     const struct option_group groups[] = {
         {options, &job, NULL}, narrowing_options(&watch->narrowing), {0}};
     struct operands operands = options_parse(&top_command, groups, argc, argv);
-    enum watch_span span = watch->narrowing.since ? WATCH_WHOLE : WATCH_INTERVAL;
+    bool is_whole = watch->narrowing.since || window_is_set(&watch->narrowing.window) ||
+                    job.by == VIEW_INTERVAL;
+    enum watch_span span = is_whole ? WATCH_WHOLE : WATCH_INTERVAL;
 
     if (operands.count != 1)
         usage_error(&top_command, "top needs one PID or TRACE");
@@ -100,13 +103,12 @@ const struct command top_command = {
     .name = "top",
     .synopsis = "[OPTION...] PID|TRACE",
     .summary = "show where a running process spends its time, live",
-    .description =
-        "Shows the self time of the last second. It reads the process's recording, and\n"
-        "neither stops nor signals it. TRACE is the name that the trace will have, its\n"
-        "recording, or a folder, whose running processes are added up. Without a\n"
-        "terminal, it prints one table for each interval until the process ends.\n\n"
-        "Keys: c category, f function, i file, t thread, p process, d detail, a wait,\n"
-        "Tab the next of those; m wall time, CPU time or waiting; w the whole run or the\n"
-        "last interval; q quit.",
+    .description = "Shows the self time of the last second. It reads the process's recording, and\n"
+                   "neither stops nor signals it. TRACE is the name that the trace will have, its\n"
+                   "recording, or a folder, whose running processes are added up. Without a\n"
+                   "terminal, it prints one table for each interval until the process ends.\n\n"
+                   "Keys: c category, f function, i file, t thread, p process, d detail, a wait,\n"
+                   "v interval, Tab the next of those; m wall time, CPU time or waiting; w the\n"
+                   "whole run or the last second; q quit.",
     .run = run_top,
 };

@@ -2,7 +2,7 @@
 # Completion of ttrace for bash. Where this offers nothing, bash offers files.
 
 _ttrace_options() {
-    local narrowing="--time --thread --ignore --under --categories --since"
+    local narrowing="--time --thread --ignore --under --categories --from --until --since"
 
     case $1 in
     report | callers) echo "--by --format $narrowing" ;;
@@ -17,9 +17,9 @@ _ttrace_options() {
 
 _ttrace_values() {
     case "$1 $2" in
-    "callers --by") echo "category function wait" ;;
+    "callers --by") echo "category function wait interval" ;;
     "export --by") echo "wait" ;;
-    *" --by") echo "category function file thread process detail wait" ;;
+    *" --by") echo "category function file thread process detail wait interval" ;;
     *" --time") echo "wall cpu wait" ;;
     *" --format") echo "table json csv" ;;
     *" --to") echo "html pprof folded" ;;

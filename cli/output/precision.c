@@ -34,25 +34,27 @@ static const char *remedy(double relative_margin, const struct summary *summary)
             : "");
 }
 
-/* Intervals are each too short for a good margin, but their order tells more than their size. */
 struct precision precision_of(const struct row_list *list, enum view_by by,
                               const struct summary *summary)
 {
     double sum_ns = (double)figures_time(&list->sum, list->time), widest_ns = 0, worst = 0;
     size_t worst_row = 0;
 
-    (void)by;
-    for (size_t i = 0; i < list->count && row_list_ns(list, i); i++) {
+    for (size_t i = 0; i < list->count; i++) {
         double ns = (double)row_list_ns(list, i);
         double margin_ns = known_margin(&list->rows[i].figures, list->time);
 
         widest_ns = fmax(widest_ns, margin_ns);
-        if ((!i || ns >= LEADING_SHARE * sum_ns) && margin_ns / ns > worst) {
+        if (ns > 0 && (!i || ns >= LEADING_SHARE * sum_ns) && margin_ns / ns > worst) {
             worst = margin_ns / ns;
             worst_row = i;
         }
     }
-    if (worst <= TOLERATED_MARGIN)
+    /* Intervals are not ranked, and each is short by design: only their sum needs enough samples.
+     */
+    if (by == VIEW_INTERVAL)
+        worst = sum_ns > 0 ? (widest_ns = known_margin(&list->sum, list->time)) / sum_ns : 0;
+    if (worst <= (by == VIEW_INTERVAL ? HOPELESS_MARGIN : TOLERATED_MARGIN))
         return (struct precision){PRECISION_GOOD, NULL};
     if (widest_ns > HOPELESS_MARGIN * sum_ns ||
         known_margin(&list->rows[0].figures, list->time) >= (double)row_list_ns(list, 0))

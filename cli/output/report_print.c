@@ -35,7 +35,7 @@ static void print_csv(const struct report *report)
 static void json_head(struct json *json, const struct report *report)
 {
     const struct summary *summary = report->summary;
-    const struct figures *sum = &report->list.sum;
+    const struct figures *sum = report->subject.name ? &report->list.sum : &summary->traced;
     enum time_kind time = report->list.time;
     struct record head = {0}, lost = {0};
 
@@ -108,6 +108,30 @@ static void json_advice(struct json *json, const struct report *report)
     json_close_object(json);
 }
 
+static void json_row(struct json *json, const struct report *report, const struct columns *columns,
+                     size_t index)
+{
+    struct row_parts categories = report->list.rows[index].categories;
+    struct record record = row_record(report, columns, index);
+
+    json_open_object(json, NULL);
+    json_fields(json, &record);
+    if (report->by == VIEW_INTERVAL) {
+        json_open_object(json, "categories");
+        for (const struct row_part *part = categories.parts;
+             part < categories.parts + categories.count; part++) {
+            uint64_t ns = figures_time(&part->figures, report->list.time);
+
+            record.count = 0;
+            if (ns)
+                record_count(&record, part->name, ns);
+            json_fields(json, &record);
+        }
+        json_close_object(json);
+    }
+    json_close_object(json);
+}
+
 static void print_json(const struct report *report)
 {
     struct columns columns = report_columns(report->by, report->list.time);
@@ -120,13 +144,12 @@ static void print_json(const struct report *report)
     if (report->advice.scope_count)
         json_advice(json, report);
     json_open_array(json, "rows");
-    for (size_t i = 0; i < report->list.count; i++) {
-        struct record record = row_record(report, &columns, i);
-
-        json_record(json, NULL, &record);
-    }
+    for (size_t i = 0; i < report->list.count; i++)
+        json_row(json, report, &columns, i);
     json_close_array(json);
     json_end(json);
+    if (warnings_blur_sentence(report->summary))
+        message_warn("%s", warnings_blur_sentence(report->summary));
 }
 
 void report_print(const struct report *report, enum format format)

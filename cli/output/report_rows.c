@@ -29,6 +29,9 @@ size_t report_rows_count(const struct report *report, const struct row_list *lis
     bool has_idle_rows = list == &report->list && report->imbalance.count;
     size_t count = list->count;
 
+    /* An interval has its waiting beside it. */
+    if (report->by == VIEW_INTERVAL)
+        return list == &report->list ? count : 0;
     while (list->time != TIME_WALL && !has_idle_rows && count && !row_list_ns(list, count - 1))
         count--;
     return count;
@@ -40,8 +43,8 @@ static void survey_rows(struct layout *layout, size_t count)
     struct key_set names = {0};
 
     for (size_t i = 0; i < count; i++) {
-        layout->has_categories |=
-            rows[i].categories.count && rows[i].categories.parts[0].name != NAME_NONE;
+        for (size_t j = 0; j < rows[i].categories.count; j++)
+            layout->has_categories |= rows[i].categories.parts[j].name != NAME_NONE;
         layout->hosts_differ |= rows[i].host != rows[0].host;
         key_set_add(&names, &(struct key){.names = {rows[i].name}});
     }
@@ -75,7 +78,7 @@ static void add_row(struct layout *layout, const struct row *row, unsigned share
     report_values(values, row, report->by, time);
     values[REPORT_HOST].is_hidden = !layout->hosts_differ;
     values[REPORT_CATEGORY].is_hidden |= !layout->has_categories || layout->is_apart;
-    values[REPORT_CALLS].is_hidden = layout->is_apart;
+    values[REPORT_CALLS].is_hidden = layout->is_apart || view_splits_nodes(report->by);
     values[REPORT_TOTAL].is_hidden |= layout->is_apart;
     values[REPORT_MARGIN].is_hidden =
         layout->precision.grade == PRECISION_GOOD || !values[REPORT_MARGIN].number;
@@ -84,6 +87,9 @@ static void add_row(struct layout *layout, const struct row *row, unsigned share
         values[REPORT_BAR] =
             VALUE(BAR, .number = ns, .style = STYLE_CYAN, .is_hidden = layout->is_apart);
     }
+    if (report->by == VIEW_INTERVAL && report->waiting.count)
+        values[REPORT_WAITING] = VALUE(DURATION, .number = figures_time(&row->figures, TIME_WAIT),
+                                       .is_estimate = time_is_estimated(&row->figures, TIME_WAIT));
     if (!isnan(ratio))
         values[REPORT_OF_MEAN] = VALUE(TEXT, .text = name_printf("%.2fx", ratio));
     if (view_splits_nodes(report->by) && layout->has_categories)

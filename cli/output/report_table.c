@@ -1,5 +1,6 @@
 #include "cli/output/report_table.h"
 
+#include "cli/analysis/interval_rows.h"
 #include "cli/base/names.h"
 #include "cli/output/human.h"
 #include "cli/output/precision.h"
@@ -38,15 +39,18 @@ static void print_title(const struct report *report)
     enum time_kind time = report->list.time;
     const char *scale = counted(summary->thread_count, "thread", "threads");
 
+    const char *when =
+        period_length(summary->cut) ? name_printf(", from %s", period_name(summary->cut)) : "";
+
     if (report->subject.name) {
-        terminal_say(STYLE_PLAIN, "%s %s, %s of the traced %s",
+        terminal_say(STYLE_PLAIN, "%s %s, %s of the traced %s%s",
                      view_splits_nodes(report->by) ? name_printf("%s of", report_heading(report))
                                                    : "Who pays for",
                      report->subject.phrase,
                      human_share(share_of(figures_time(&report->list.sum, time),
                                           figures_time(&summary->traced, time)))
                          .text,
-                     time_phrase(time));
+                     time_phrase(time), when);
         return;
     }
     if (summary->process_count > 1)
@@ -54,8 +58,9 @@ static void print_title(const struct report *report)
             name_printf("%s, %s", counted(summary->process_count, "process", "processes"), scale);
     if (report->run_count > 1)
         scale = name_printf("the sum of %zu runs, %s", report->run_count, scale);
-    terminal_say(STYLE_PLAIN, "%s%s%s: %s", report_heading(report), summary->program ? " of " : "",
-                 summary->program ? summary->program : "", scale);
+    terminal_say(STYLE_PLAIN, "%s%s%s: %s%s", report_heading(report),
+                 summary->program ? " of " : "", summary->program ? summary->program : "", scale,
+                 when);
 }
 
 static void print_waiting(const struct report *report)

@@ -113,6 +113,33 @@ static const char *perf_sentence(const struct summary *summary, enum time_kind t
                                                      : "some of these processes show");
 }
 
+static const char *blur_sentence(const char *what, const struct blur *blur)
+{
+    enum blur_cause cause = blur_cause(blur);
+    struct human grain = human_duration(blur->coarsest_ns[cause]);
+    const char *why =
+        "time that no sample places. A new run with TTRACE_SAMPLER=on has such samples";
+
+    if (cause == BLUR_NONE)
+        return NULL;
+    if (cause == BLUR_SAMPLES)
+        why = name_printf("coarser intervals, of up to %s", grain.text);
+    else if (cause == BLUR_SHORT_CALLS)
+        why = name_printf("calls that are too short for the timeline, spread over up to %s. Lower "
+                          "TTRACE_GRANULARITY, or set TTRACE_SAMPLER=on",
+                          grain.text);
+    return name_printf(
+        "%s too narrow for what the trace kept: %.0f%% of the time here is an even share of %s.",
+        what, 100 * blur_part(blur), why);
+}
+
+const char *warnings_blur_sentence(const struct summary *summary)
+{
+    const char *sentence = blur_sentence("This window is", &summary->window_blur);
+
+    return sentence ? sentence : blur_sentence("These intervals are", &summary->interval_blur);
+}
+
 const char **warnings_unmatched_names(const struct summary *summary, size_t *count)
 {
     const char **names = allocate(key_set_count(&summary->filter_names), sizeof *names);
@@ -149,6 +176,7 @@ struct warnings warnings_of(const struct summary *summary, enum time_kind time)
 
     if (summary->incomplete)
         warnings.sentences[warnings.count++] = incomplete_sentence(summary);
+    add_if_any(&warnings, warnings_blur_sentence(summary));
     add_if_any(&warnings, unsampled_sentence(summary, time));
     add_if_any(&warnings, perf_sentence(summary, time));
     for (size_t i = 0; i < PROFILE_LOSS_KINDS; i++) {

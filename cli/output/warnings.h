@@ -11,7 +11,7 @@ const char *warnings_loss_name(enum profile_loss loss);
  * time with no samples, and so on. The sentences are interned, and hold users' text that is not
  * escaped. */
 struct warnings {
-    const char *sentences[PROFILE_LOSS_KINDS + 6];
+    const char *sentences[PROFILE_LOSS_KINDS + 7];
     size_t count;
 };
 
@@ -19,6 +19,9 @@ struct warnings warnings_of(const struct summary *summary, enum time_kind time);
 
 /* Says them on stderr. */
 void warnings_print(const struct summary *summary, enum time_kind time);
+
+/* The one of them that says that a window or its intervals are too narrow, or NULL. */
+const char *warnings_blur_sentence(const struct summary *summary);
 
 /* Why there is none of that time to show; NULL if there is some, or if it was left out. */
 const char *warnings_empty_sentence(const struct summary *summary, enum time_kind time);

@@ -28,7 +28,7 @@ enum {
 
 static const char view_keys[VIEW_KINDS] = {
     [VIEW_CATEGORY] = 'c', [VIEW_FUNCTION] = 'f', [VIEW_FILE] = 'i', [VIEW_THREAD] = 't',
-    [VIEW_PROCESS] = 'p',  [VIEW_DETAIL] = 'd',   [VIEW_WAIT] = 'a',
+    [VIEW_PROCESS] = 'p',  [VIEW_DETAIL] = 'd',   [VIEW_WAIT] = 'a', [VIEW_INTERVAL] = 'v',
 };
 
 struct screen {
@@ -40,6 +40,12 @@ struct screen {
     enum time_kind shown_time;
     bool ended;
 };
+
+/* Intervals divide the whole run. */
+static enum watch_span shown_span(const struct screen *screen)
+{
+    return screen->by == VIEW_INTERVAL ? WATCH_WHOLE : screen->span;
+}
 
 static attr_t attributes_of(const char *style)
 {
@@ -86,7 +92,7 @@ static void draw_head(const struct screen *screen, const struct report *report)
 
     put_sentence(0, A_BOLD,
                  name_printf("%s: %s, %s", watch_subject(screen->watch), time,
-                             watch_span_name(screen->watch, screen->span)));
+                             watch_span_name(screen->watch, shown_span(screen))));
     if (screen->ended)
         put_sentence(1, A_REVERSE, name_printf("%s Press q.", watch_end_sentence(screen->watch)));
     else if (report->fault)
@@ -154,7 +160,7 @@ static void draw_keys(const struct screen *screen)
     put_sentence(LINES - 1, A_NORMAL, "");
 
     int column = put_key(0, 'q', "quit", false);
-    column = put_key(column, 'w', "whole", screen->span == WATCH_WHOLE);
+    column = put_key(column, 'w', "whole", shown_span(screen) == WATCH_WHOLE);
     column = put_key(column, 'm', time_name(screen->shown_time), false);
     for (enum view_by by = VIEW_CATEGORY; by < VIEW_KINDS; by++)
         column = put_key(column, view_keys[by], view_by_name(by), by == screen->shown);
@@ -162,7 +168,7 @@ static void draw_keys(const struct screen *screen)
 
 static void draw(struct screen *screen)
 {
-    struct breakdown breakdown = watch_breakdown(screen->watch, screen->span, screen->by);
+    struct breakdown breakdown = watch_breakdown(screen->watch, shown_span(screen), screen->by);
     struct report report = breakdown_report(
         &breakdown, screen->by == VIEW_WAIT ? (struct time_choice){0} : screen->time, FORMAT_TABLE);
 
@@ -205,7 +211,11 @@ static bool wait_for_change(struct screen *screen)
     if (key == 'q' || !isatty(STDIN_FILENO))
         return false;
     obey(screen, key);
-    if (!screen->ended && watch_wait_ms(screen->watch) == 0)
+
+    /* The timeline is dear to read, so that waits until a view needs it. */
+    bool lacks_events = screen->by == VIEW_INTERVAL && !screen->watch->target.with_events;
+    screen->watch->target.with_events |= lacks_events;
+    if (!screen->ended && (lacks_events || watch_wait_ms(screen->watch) == 0))
         screen->ended = !watch_advance(screen->watch);
     return !screen->watch->target.fault;
 }

@@ -36,7 +36,7 @@ static void add_if_running(struct target *target, const char *path, struct profi
     struct profile found = {0};
     struct input_error error;
 
-    if (input_file_read(path, false, &found, &error)) {
+    if (input_file_read(path, target->with_events, &found, &error)) {
         if (found.process_count && found.processes[0].running &&
             !profile_find_process(profile, found.processes))
             profile_copy(profile, &found, NULL);

@@ -11,6 +11,7 @@ struct target {
     char *operand; /* as it was typed */
     pid_t pid;     /* 0 if the operand is a path */
     bool is_folder;
+    bool with_events;  /* read the timeline and the samples' times too */
     bool alive;        /* the PID's process had not ended at the last reading, traced or not */
     const char *fault; /* why a recording could not be read, or NULL */
 };

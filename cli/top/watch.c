@@ -2,6 +2,7 @@
 
 #include "cli/arithmetic/profile_copy.h"
 #include "cli/arithmetic/subtract.h"
+#include "cli/arithmetic/window_cut.h"
 #include "cli/base/monotonic.h"
 #include "cli/base/names.h"
 #include "cli/base/text.h"
@@ -48,6 +49,7 @@ bool watch_advance(struct watch *watch)
 
 bool watch_start(struct watch *watch, enum view_by by)
 {
+    watch->target.with_events = by == VIEW_INTERVAL || window_is_set(&watch->narrowing.window);
     if (!watch_advance(watch))
         return false;
     if (watch->narrowing.since) {
@@ -77,23 +79,37 @@ int watch_wait_ms(const struct watch *watch)
 
 struct breakdown watch_breakdown(struct watch *watch, enum watch_span span, enum view_by by)
 {
+    struct narrowing *narrowing = &watch->narrowing;
     struct breakdown breakdown = {.view.by = by};
-    struct profile window = {0};
+    struct profile profile = {0};
+    struct time_map map = {0};
 
-    profile_copy(&window, &watch->latest, NULL);
+    profile_copy(&profile, &watch->latest, NULL);
+
+    struct axis axis = axis_of_profile(&profile, &narrowing->window);
+    struct input_origin origin = {.shown = axis_shown(&axis)};
     if (span == WATCH_INTERVAL)
-        subtract_profile(&window, &watch->earlier);
-    else if (watch->narrowing.since)
-        since_apply(&watch->since, &window, watch->target.operand);
+        subtract_profile(&profile, &watch->earlier);
+    else if (narrowing->since)
+        since_apply(&watch->since, &profile, watch->target.operand);
     /* That they still run needs no warning here. */
-    for (size_t i = 0; i < window.process_count; i++)
-        window.processes[i].complete = true;
+    for (size_t i = 0; i < profile.process_count; i++)
+        profile.processes[i].complete = true;
 
-    struct tree tree = narrowing_apply(&watch->narrowing, &window);
+    narrowing->is_by_interval = by == VIEW_INTERVAL;
+    if (span == WATCH_WHOLE && narrowing_needs_times(narrowing)) {
+        map = time_map_of(&profile, &axis);
+        origin.time_map = &map;
+        if (window_is_set(&narrowing->window))
+            window_cut(&profile, &map);
+    }
+
+    struct tree tree = narrowing_apply(narrowing, &profile, &origin);
     tree.is_window |= span == WATCH_INTERVAL;
     breakdown_add(&breakdown, &tree);
     tree_free(&tree);
-    profile_free(&window);
+    time_map_free(&map);
+    profile_free(&profile);
     return breakdown;
 }
 
@@ -112,6 +128,8 @@ const char *watch_span_name(const struct watch *watch, enum watch_span span)
     if (span == WATCH_INTERVAL && watch->earlier.process_count)
         return name_printf("the last %s",
                            human_duration(watch->latest_ns - watch->earlier_ns).text);
+    if (span == WATCH_WHOLE && window_is_set(&watch->narrowing.window))
+        return name_intern("the window of --from and --until");
     if (span == WATCH_WHOLE && watch->narrowing.since)
         return name_printf("since %s", watch->narrowing.since);
     return name_intern("the run so far");

@@ -19,7 +19,7 @@ struct watch {
 
 enum watch_span {
     WATCH_INTERVAL,
-    WATCH_WHOLE, /* from the start of the run, or from --since */
+    WATCH_WHOLE, /* from the start of the run, or what --since, --from and --until leave */
 };
 
 /* Takes the first reading. Returns false if nothing runs. Exits on bad input, and if the
@@ -33,7 +33,8 @@ int watch_wait_ms(const struct watch *watch);
  * the target has a fault. It waits up to a second for a program that may be starting. */
 bool watch_advance(struct watch *watch);
 
-/* The caller frees it with breakdown_free(). */
+/* The caller frees it with breakdown_free(). A view by interval needs WATCH_WHOLE, and a reading
+ * that was taken `with_events`. */
 struct breakdown watch_breakdown(struct watch *watch, enum watch_span span, enum view_by by);
 
 /* Interned and not escaped, as in "server (4242)" and "the last 1.00 s". */

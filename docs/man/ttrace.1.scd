@@ -43,10 +43,11 @@ version.
 
 Prints where the time went. Several traces are added up.
 
-*--by* category|function|file|thread|process|detail|wait
+*--by* category|function|file|thread|process|detail|wait|interval
 	What a row is. The default is category, or function if there is no category.
 	The views by thread and by process state their imbalance. The view by wait
-	divides the waiting by system call.
+	divides the waiting by system call. The view by interval divides the run
+	into up to 20 equal parts, in order.
 
 *--format* table|json|csv
 	The default is table. On a terminal it is fitted to the width and shows the
@@ -59,7 +60,8 @@ Prints where the time went. Several traces are added up.
 Splits the self time of _NAME_, a category or else a function, by the nearest
 category or timed function around it other than its own. It takes *--by*
 category|function, and *--format*. With *--by* wait it shows what _NAME_ waits
-in. A trace from *run --perf* has the real calling functions.
+in, and with *--by* interval when it ran. A trace from *run --perf* has the real
+calling functions.
 
 ## latency
 
@@ -138,10 +140,11 @@ interval. It takes *--by* as *report* does.
 *--interval* _SECONDS_
 	The time between readings. The default is 1.
 
-The keys *c*, *f*, *i*, *t*, *p*, *d* and *a* choose the view by category,
-function, file, thread, process, detail and wait, and *Tab* the next one. *m*
-goes through wall time, CPU time and waiting. *w* switches between the last
-interval and the whole run, and *q* quits.
+The keys *c*, *f*, *i*, *t*, *p*, *d*, *a* and *v* choose the view by category,
+function, file, thread, process, detail, wait and interval, and *Tab* the next
+one. *m* goes through wall time, CPU time and waiting. *w* switches between the
+last interval and the whole run, and *q* quits. With *--from -10s* it shows the
+last ten seconds.
 
 ## init
 
@@ -171,6 +174,11 @@ These apply to *report*, *callers*, *diff*, *export* and *top*.
 
 *--categories* _FILTER_
 	Put the recorded functions into that filter's categories.
+
+*--from* _TIME_, *--until* _TIME_
+	Keep a window of the run, counted from the earliest process's start. A _TIME_
+	is a number and ns, us, ms or s. A negative one counts back from the end,
+	which for a live process is now.
 
 *--since* _TRACE_
 	Keep what came after that earlier trace of the same process.

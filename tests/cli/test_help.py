@@ -33,7 +33,7 @@ class Help(made_up.TestCase):
         self.assert_refused(["report"], "needs a TRACE")
         self.assert_refused(["report", "--colour", "x"], "unknown option '--colour'", "ttrace report --help")
         self.assert_refused(["report", "x", "--by"], "'--by' needs a value")
-        self.assert_refused(["callers", "--by", "file", "f", "x"], "--by takes category, function or wait, not 'file'")
+        self.assert_refused(["callers", "--by", "file", "f", "x"], "--by takes category, function, wait or interval, not 'file'")
         self.assert_refused(["diff", "x"], "BASE and NEW")
 
     def test_bash_completion(self):

@@ -26,6 +26,13 @@ class Folded(traces.TestCase):
         frames = [re.match(r"(.*) \(([\d,]+) samples", title.text).groups() for title in titles]
         return sorted((name, int(weight.replace(",", "")) / MS) for name, weight in frames)
 
+    def test_cpu_time_and_waiting(self):
+        path, poll = self.trace(traces.WAITER), "main;[loop];poll"
+        self.assertEqual(self.stacks(path), {"main": 20, poll: 80})
+        self.assertEqual(self.stacks("--time", "cpu", path), {"main": 20, poll: 10})
+        self.assertEqual(self.stacks("--time", "wait", path), {poll: 70})
+        self.assertEqual(self.stacks("--by", "wait", path), {f"{poll};[epoll_wait]": 65, f"{poll};[(other)]": 5})
+
     def test_each_stack_has_its_self_time(self):
         expected = {
             "main": 50,

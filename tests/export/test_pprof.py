@@ -77,6 +77,19 @@ class Pprof(traces.TestCase):
         self.assertEqual((profile.text(mapping, "filename"), mapping["has_functions"]), ("app", [True]))
         self.assertIn("incomplete", profile.text(profile.message, "comment"))
 
+    def test_wall_time_is_first_and_the_default(self):
+        path = self.trace(traces.WAITER)
+        for options, expected in {
+            (): {"wall": [20, 80], "cpu": [20, 10]},
+            ("--time", "cpu"): {"cpu": [20, 10]},
+            ("--time", "wait"): {"wait": [70]},
+        }.items():
+            profile = Profile(self.export("pprof", *options, path))
+            types = [profile.text(measure, "type") for measure in profile.message["sample_type"]]
+            values = zip(*(sample["value"] for sample in profile.message["sample"]))
+            self.assertEqual([(name, [ns / MS for ns in each]) for name, each in zip(types, values)], list(expected.items()))
+            self.assertEqual(profile.text(profile.message, "default_sample_type"), types[0])
+
     def test_statics_of_one_name_stay_apart(self):
         profile = self.profile(self.trace(timed("init", 1, file="a.c", line=3), timed("init", 2, file="b.c", line=9)))
         places = [(profile.text(frame, "filename"), *frame["start_line"]) for frame in profile.frames.values()]

@@ -24,6 +24,9 @@ COMPILER = [
     thread(timed("emit", 120, category="codegen", calls=4, file="emit.c", line=7), name="worker", tid=101),
 ]
 
+# 100 ms, of which 30 are CPU time.
+WAITER = timed("main", 20, sampled("poll", 80, "loop", cpu_ms=10, waits={"epoll_wait": 65}), cpu_ms=20)
+
 AWKWARD = [thread(timed(name, 1, category=name, file=name), name=name) for name in AWKWARD_NAMES]
 
 

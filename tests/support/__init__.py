@@ -70,11 +70,18 @@ def run(*command, status=0, env=None, **options):
 
 
 def report(*traces, by="function", options=()):
-    """The JSON of `ttrace report`, whose rows are checked to add up."""
-    parsed = json.loads(run(TTRACE, "report", "--by", by, "--format", "json", *options, *traces).stdout)
-    total = sum(row["self_ns"] for row in parsed["rows"])
-    if total != parsed["traced_ns"]:
-        raise AssertionError(f"the rows add up to {total}, not to {parsed['traced_ns']}")
+    """The JSON of `ttrace report`. Its rows must hold as much time as those of another view, unless the process still runs."""
+
+    def view(name):
+        return json.loads(run(TTRACE, "report", "--by", name, "--format", "json", *options, *traces).stdout)
+
+    parsed = view(by)
+    if not parsed["running"]:
+        other = "category" if by == "thread" else "thread"
+        options = [*options, "--time", parsed["time"]]
+        sums = [sum(row["self_ns"] for row in rows) for rows in (parsed["rows"], view(other)["rows"])]
+        if set(sums) != {parsed["traced_ns"]}:
+            raise AssertionError(f"by {by} and by {other} the rows add up to {sums}, not to {parsed['traced_ns']}")
     return parsed
 
 

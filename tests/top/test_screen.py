@@ -23,7 +23,7 @@ class Screen(subject.TestCase):
         self.tmux("send-keys", *keys)
 
     def wait_for(self, pattern, without=r"(?!)"):
-        deadline = time.monotonic() + support.TIMEOUT_S / 5
+        deadline = time.monotonic() + support.TIMEOUT_S / 10
         while time.monotonic() < deadline:
             screen = self.tmux("capture-pane", "-p")
             if re.search(pattern, screen, re.MULTILINE) and not re.search(without, screen, re.MULTILINE):
@@ -54,6 +54,8 @@ class Screen(subject.TestCase):
             "t": f"thread .*\n{task} ",
             "p": f"process .*\n{task} ",
             "d": "detail .*\n",
+            "a": ".*TTRACE_SAMPLER=on",
+            "v": "interval .*\n0\\w+ to ",
             "Tab": "category .*\nsecond ",
         }
         for key, table in views.items():

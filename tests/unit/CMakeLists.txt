@@ -1,4 +1,5 @@
 # One line for each test, in alphabetical order.
+ttrace_unit_test(comparison ttrace_cli)
 ttrace_unit_test(containers)
 ttrace_unit_test(filter)
 ttrace_unit_test(fold ttrace_cli)

@@ -98,7 +98,7 @@ static void examine_file(struct search *search, const struct walk *file)
         message_exit("%s: %s", file->path, error.cause);
     else if (search->purpose == INPUT_FOR_GATE && input_file_names_recording(file->name))
         message_exit("%s: the gate refuses an incomplete trace: this process recorded nothing; "
-                     "run it again to its end",
+                     "run it again to its end, or pass --allow-incomplete",
                      file->path);
     else
         skip(search, file->path, error.cause);

@@ -1,0 +1,72 @@
+"""What a report says of how sure it is."""
+
+import made_up
+from made_up import MS, sampled, thread, timed
+from support import column
+
+NO_SAMPLER, STARVED, SIGNAL_NEVER, SIGNAL_TAKEN, NO_TICK = 1, 2, 4, 8, 16
+
+
+class Margins(made_up.TestCase):
+    def table(self, *rows):
+        nodes = [sampled(name, ms, name, cpu_ms=ms, margin_ms=margin) for name, ms, margin in rows]
+        return self.ttrace("report", self.trace(*nodes)).stdout
+
+    def test_margins_add_in_squares(self):
+        nodes = [sampled(name, 100, "c", margin_ms=ms) for name, ms in (("f", 3), ("g", 4))]
+        path = self.trace(*nodes, timed("exact", 1, category="exact"), sampled("old", 1, "old"))
+        margins = column(self.json("report", path), "margin_ns")
+        self.assertAlmostEqual(margins.pop("c") / MS, 5, places=2)
+        self.assertEqual(margins, {"exact": 0, "old": None})
+
+    def test_a_leading_row_is_noted_above_a_tenth(self):
+        self.assertNotIn("margin", self.table(("a", 100, 9.9), ("b", 50, 4.9), ("tiny", 2, 2)))
+        text = self.table(("a", 100, 9.9), ("b", 50, 9.9), ("tiny", 2, 2))
+        self.assertRegex(text, r"\nb +~50.0 ms +9.90 ms +32.9%")
+        self.assertRegex(text, "b has a margin of 20% .* 'ttrace run --repeat 4'")
+
+    def test_three_samples_are_no_breakdown(self):
+        text = self.table(("a", 3.3, 2.7), ("b", 1.7, 2.7))
+        self.assertIn("Too few samples", text)
+        self.assertNotIn("%", text)
+        self.assertNotIn("█", text)
+
+
+class Unsampled(made_up.TestCase):
+    def path(self, ms, **process):
+        blind = sampled("(unsampled)", ms, "(unsampled)", file="", cpu_ms=ms, unsampled_ms=ms, margin_ms=0)
+        return self.trace(timed("f", 100 - ms, cpu_ms=100 - ms), blind, **process)
+
+    def test_over_five_percent_is_noted(self):
+        self.assertEqual(self.json("report", self.path(5))["unsampled_ns"], 5 * MS)
+        self.assertNotIn("is unsampled", self.ttrace("report", self.path(5)).stdout)
+        self.assertRegex(self.ttrace("report", self.path(6)).stdout, "6.0% .* is unsampled.* longer")
+        self.assertIn("is unsampled", self.ttrace("report", "--format", "csv", self.path(6)).stderr)
+
+    def test_the_note_has_the_cause(self):
+        for spots, cause in {
+            NO_SAMPLER: "could not start",
+            STARVED: "had no processor",
+            STARVED | SIGNAL_NEVER: "TTRACE_SIGNAL=never",
+            STARVED | SIGNAL_TAKEN: "SIGURG",
+            STARVED | NO_TICK: "this kernel",
+        }.items():
+            self.assertIn(cause, self.ttrace("report", self.path(50, blind_spots=spots)).stdout)
+
+    def test_it_keeps_its_row(self):
+        rules = self.work.write("all.filter", "category all *")
+        for options in (["--by", "file"], ["--by", "function"], ["--categories", rules]):
+            self.assertEqual(column(self.json("report", *options, self.path(7)), "self_ns")["(unsampled)"], 7 * MS)
+
+
+class Empty(made_up.TestCase):
+    def test_no_traced_code_ran_only_if_none_did(self):
+        for parts, options, phrase in (
+            ([], [], "No traced code ran"),
+            ([thread(sampled("f", 0, "c"), untraced_ms=5)], [], "No sample fell in traced code"),
+            ([timed("f", 0, calls=3)], [], "Traced code ran"),
+            ([timed("f", 5, cpu_ms=5)], ["--time", "wait"], "had no waiting"),
+        ):
+            text = self.ttrace("report", *options, self.trace(*parts)).stdout
+            self.assertIn(phrase, text)
+            self.assertEqual("No traced code ran" in text, not parts)
