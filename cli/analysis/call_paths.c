@@ -9,12 +9,9 @@ static uint32_t find_or_add(struct call_paths *paths, struct call_path path)
 {
     struct key key = {{path.name, path.file, path.category, path.caller},
                       (uint64_t)path.parent << 1 | path.sampled};
-    uint32_t at = key_set_add(&paths->keys, &key);
+    uint32_t at = KEY_SET_PUT(&paths->keys, &key, paths->paths, &path);
 
-    if (at == paths->count) {
-        paths->paths = allocate_next(paths->paths, paths->count, sizeof *paths->paths);
-        paths->paths[paths->count++] = path;
-    }
+    paths->count = key_set_count(&paths->keys);
     return at;
 }
 

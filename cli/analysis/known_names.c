@@ -15,12 +15,24 @@ enum { SUGGESTIONS = 3, COMPARED_BYTES = 80, SHOWN_BYTES = 200 };
 
 static void add_name(struct known_names *known_names, const char *name, unsigned roles)
 {
-    size_t count = key_set_count(&known_names->names);
-    uint32_t index = key_set_add(&known_names->names, &(struct key){.names = {name}});
+    struct key key = {.names = {name}};
+    uint32_t index =
+        KEY_SET_PUT(&known_names->names, &key, known_names->roles, &(unsigned char){0});
 
-    if (index == count)
-        known_names->roles = allocate_next(known_names->roles, count, sizeof *known_names->roles);
     known_names->roles[index] |= roles;
+}
+
+bool name_is_optional(const char *name)
+{
+    static const char *const allocators[] = {"lib:malloc",        "lib:calloc",
+                                             "lib:realloc",       "lib:free",
+                                             "lib:aligned_alloc", "lib:posix_memalign"};
+
+    for (size_t i = 0; i < sizeof allocators / sizeof *allocators; i++) {
+        if (strcmp(name, allocators[i]) == 0)
+            return true;
+    }
+    return false;
 }
 
 unsigned char *roles_of_sites(const struct profile *profile)

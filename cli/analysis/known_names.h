@@ -18,6 +18,10 @@ enum name_role {
 unsigned char *roles_of_sites(const struct profile *profile);
 bool *category_strings(const struct profile *profile);
 
+/* Whether a filter's literal name may match nothing without a word: `ttrace init` lists all of
+ * libc's allocators, and few programs call every one. */
+bool name_is_optional(const char *name);
+
 /* All zeros is empty. */
 struct known_names {
     struct key_set names;

@@ -20,14 +20,8 @@ static void add_calls(struct overhead *overhead, const struct tree *tree, uint32
                                  .file = tree_name_or(tree, site->file, NULL),
                                  .category = tree_name_or(tree, node->category, NULL),
                                  .is_function = site->kind == PROFILE_SITE_TIMED};
-    size_t count = key_set_count(&overhead->keys);
-    uint32_t at =
-        key_set_add(&overhead->keys, &(struct key){{fresh.name, fresh.file}, fresh.is_function});
-
-    if (at == count) {
-        overhead->scopes = allocate_next(overhead->scopes, count, sizeof *overhead->scopes);
-        overhead->scopes[at] = fresh;
-    }
+    struct key key = {{fresh.name, fresh.file}, fresh.is_function};
+    uint32_t at = KEY_SET_PUT(&overhead->keys, &key, overhead->scopes, &fresh);
 
     struct costly_scope *scope = &overhead->scopes[at];
     if (scope->category != fresh.category)

@@ -1,5 +1,6 @@
 #include "cli/analysis/regroup.h"
 
+#include "cli/analysis/known_names.h"
 #include "cli/base/allocate.h"
 #include "cli/base/message.h"
 #include "cli/base/names.h"
@@ -168,8 +169,10 @@ void regrouping_check(const struct regrouping *regrouping)
     const char **names = allocate(pattern_count, sizeof *names);
 
     for (size_t i = 0; i < pattern_count; i++) {
-        if (!regrouping->matched_names[i] && filter_literal_name(regrouping->filter, i))
-            names[count++] = filter_literal_name(regrouping->filter, i);
+        const char *name = filter_literal_name(regrouping->filter, i);
+
+        if (name && !regrouping->matched_names[i] && !name_is_optional(name))
+            names[count++] = name;
     }
     if (!regrouping->has_matched)
         message_warn("--categories: the filter matches no recorded function; 'ttrace report --by "

@@ -16,14 +16,11 @@ struct row_sum {
 
 uint32_t rows_find(struct rows *rows, const struct key *key, const struct row *label)
 {
-    size_t count = key_set_count(&rows->keys);
-    uint32_t index = key_set_add(&rows->keys, key);
+    uint32_t index = key_set_find(&rows->keys, key);
 
-    if (index == count) {
-        rows->sums = allocate_next(rows->sums, count, sizeof *rows->sums);
-        rows->sums[index].row = *label;
-    }
-    return index;
+    return index != KEY_ABSENT
+               ? index
+               : KEY_SET_PUT(&rows->keys, key, rows->sums, &(struct row_sum){.row = *label});
 }
 
 uint32_t rows_find_name(struct rows *rows, const char *name)
@@ -50,13 +47,10 @@ uint32_t rows_find_function(struct rows *rows, const struct tree *tree,
 static void add_to_part(struct part_set *set, uint32_t row, const char *name,
                         const struct figures *figures)
 {
-    size_t count = key_set_count(&set->keys);
-    uint32_t at = key_set_add(&set->keys, &(struct key){{name}, row});
+    struct key key = {{name}, row};
+    struct row_part fresh = {.row = row, .name = name};
+    uint32_t at = KEY_SET_PUT(&set->keys, &key, set->parts, &fresh);
 
-    if (at == count) {
-        set->parts = allocate_next(set->parts, count, sizeof *set->parts);
-        set->parts[at] = (struct row_part){.row = row, .name = name};
-    }
     figures_add(&set->parts[at].figures, figures);
 }
 
@@ -68,11 +62,13 @@ static void forget_total(struct row *row)
 
 /* `sequence` counts the nodes of all profiles, depth first. */
 static void add_node(struct row_sum *sum, const struct profile_node *node,
-                     const struct subtree *subtree, uint64_t sequence)
+                     const struct subtree *subtree, uint64_t sequence, bool is_exact)
 {
     struct row *row = &sum->row;
     struct figures figures = node->figures;
 
+    if (is_exact && figures.variance[TIME_WALL] != PROFILE_UNKNOWN)
+        figures.variance[TIME_WALL] = 0;
     /* A detail's calls are those of its scopes, however samples divide their time. */
     if (row->detail && node->kind == PROFILE_SAMPLED)
         figures.calls = 0;
@@ -88,6 +84,32 @@ static void add_node(struct row_sum *sum, const struct profile_node *node,
         forget_total(row);
     else
         totals_add(row->total_ns, subtree->total_ns);
+}
+
+/* Samples only divide a scope's exact time between it and its sampled children. Where all of them
+ * go to one row, their errors cancel. Returns a flag for each node; the caller frees them. */
+static bool *find_undivided(const struct tree *tree, const uint32_t *row_of)
+{
+    const struct profile_node *nodes = tree->profile->nodes;
+    size_t count = tree->is_cut ? 0 : tree->profile->node_count;
+    bool *is_undivided = allocate(tree->profile->node_count, sizeof *is_undivided);
+    bool *is_divided = allocate(count, sizeof *is_divided);
+
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t parent = nodes[i].parent;
+
+        if (nodes[i].kind == PROFILE_SAMPLED && parent != PROFILE_NO_PARENT) {
+            is_divided[parent] |= row_of[i] != row_of[parent] ||
+                                  tree->subtrees[i].state != tree->subtrees[parent].state;
+            is_undivided[parent] = !is_divided[parent];
+        }
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        if (nodes[i].kind == PROFILE_SAMPLED && nodes[i].parent != PROFILE_NO_PARENT)
+            is_undivided[i] = is_undivided[nodes[i].parent];
+    }
+    free(is_divided);
+    return is_undivided;
 }
 
 struct placed_waits {
@@ -107,6 +129,7 @@ void rows_add(struct rows *rows, const struct tree *tree, const uint32_t *row_of
               const uint32_t *named_after)
 {
     const struct profile_node *nodes = tree->profile->nodes;
+    bool *is_undivided = find_undivided(tree, row_of);
 
     for (size_t at = 0; at < tree->profile->node_count; at++) {
         uint32_t i = tree->order[at], index = row_of[i];
@@ -114,12 +137,14 @@ void rows_add(struct rows *rows, const struct tree *tree, const uint32_t *row_of
         if (index == NO_ROW || tree->subtrees[i].state == TREE_OUTSIDE ||
             !tree_node_is_used(tree, i))
             continue;
-        add_node(&rows->sums[index], &nodes[i], &tree->subtrees[i], rows->nodes_seen + at);
+        add_node(&rows->sums[index], &nodes[i], &tree->subtrees[i], rows->nodes_seen + at,
+                 is_undivided[i]);
 
         uint32_t namer = named_after && named_after[i] != PROFILE_NO_PARENT ? named_after[i] : i;
         add_to_part(&rows->categories, index, tree_name(tree, nodes[namer].category),
                     &nodes[i].figures);
     }
+    free(is_undivided);
     rows->nodes_seen += tree->profile->node_count;
     tree_visit_waits(tree, add_wait, &(struct placed_waits){rows, row_of});
 }

@@ -22,15 +22,10 @@ static struct figures *run_entry(struct run *run, uint32_t row)
 static struct caller_time *find_caller_time(struct run_times *times, uint32_t row,
                                             enum view_by kind, const char *caller)
 {
-    size_t count = key_set_count(&times->caller_keys);
-    uint32_t at = key_set_add(&times->caller_keys,
-                              &(struct key){{caller}, (uint64_t)row * VIEW_KINDS + kind});
+    struct key key = {{caller}, (uint64_t)row * VIEW_KINDS + kind};
+    struct caller_time fresh = {.row = row, .caller_kind = kind, .caller = caller};
+    uint32_t at = KEY_SET_PUT(&times->caller_keys, &key, times->callers, &fresh);
 
-    if (at == count) {
-        times->callers = allocate_next(times->callers, count, sizeof *times->callers);
-        times->callers[at] =
-            (struct caller_time){.row = row, .caller_kind = kind, .caller = caller};
-    }
     return &times->callers[at];
 }
 

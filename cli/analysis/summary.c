@@ -1,6 +1,7 @@
 #include "cli/analysis/summary.h"
 
 #include "cli/analysis/interval_rows.h"
+#include "cli/analysis/known_names.h"
 #include "cli/base/allocate.h"
 
 #include <stdlib.h>
@@ -34,6 +35,7 @@ static void add_process(struct summary *summary, const struct tree *tree,
         summary->unusable_events += process->lost[PROFILE_LOST_SCOPES];
     summary->overlaps = add_known(summary->overlaps, process->overlaps);
     summary->blind_spots |= process->blind_spots;
+    summary->foreign_count += !process->id && process->source != PROFILE_FROM_PERF;
     summary->perf_count += process->source == PROFILE_FROM_PERF;
 }
 
@@ -74,7 +76,7 @@ static void add_rule(struct summary *summary, const struct tree *tree,
     struct key key = {.names = {tree_name(tree, rule->name)}};
 
     key_set_add(&summary->filter_names, &key);
-    if (rule->matched)
+    if (rule->matched || name_is_optional(key.names[0]))
         key_set_add(&summary->matched_names, &key);
 }
 

@@ -17,6 +17,7 @@ struct summary {
     struct figures threads;            /* the lifetimes of all */
     uint64_t unsampled_ns[TIME_KINDS]; /* the sum of each node's unsampled_part_ns() */
     uint64_t process_count, thread_count;
+    uint64_t foreign_count; /* processes from other tools' Chrome traces */
     uint64_t perf_count;    /* processes that perf sampled, which have CPU time alone */
     uint64_t running_count; /* processes that still run */
     uint64_t died_count;    /* processes that ended with no chance to finish their trace */

@@ -31,6 +31,13 @@ static inline const struct key *key_set_at(const struct key_set *set, size_t ind
 /* The key's index; a new key gets the next one. */
 uint32_t key_set_add(struct key_set *set, const struct key *key);
 
+/* key_set_add() for a set whose values are in `array`, a pointer that starts as NULL. A new key's
+ * value is appended, as a copy of `*fresh`. */
+#define KEY_SET_PUT(set, key, array, fresh)                                                        \
+    key_set_put(set, key, &(array), (const __typeof__(*(array)) *){fresh}, sizeof *(array))
+uint32_t key_set_put(struct key_set *set, const struct key *key, void *array_pointer,
+                     const void *fresh, size_t size);
+
 /* The key's index, or KEY_ABSENT. */
 uint32_t key_set_find(const struct key_set *set, const struct key *key);
 

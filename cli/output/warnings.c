@@ -208,6 +208,10 @@ const char *warnings_empty_sentence(const struct summary *summary, enum time_kin
         return NULL;
     if (summary->traced.self_ns)
         return name_printf("The traced code had no %s%s.", time_phrase(time), when);
+    if (summary->foreign_count == summary->process_count && !summary->is_window)
+        return "This trace has no slices with any time. Of another tool's trace, only X events and "
+               "pairs of B and "
+               "E events have self time; async events, counters, instants and samples do not.";
     if (summary->has_calls || summary->lost[PROFILE_LOST_SCOPES])
         return name_printf("Traced code ran%s, but no self time was recorded for it.", when);
     if (summary->has_sampled_code || summary->perf_count)

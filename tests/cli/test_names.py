@@ -40,7 +40,7 @@ class Names(made_up.TestCase):
         second = self.trace(timed("g", 1), rules={"f": False, "prase": False, "g": True}, path="2.json")
         self.assertIn("In the filter, prase and emti matched nothing", self.ttrace("report", first, second).stdout)
         self.assertEqual(self.json("report", first, second)["unmatched_names"], ["prase", "emti"])
-        self.assertNotIn("matched nothing", self.ttrace("report", self.trace(timed("f", 1), rules={"f": True})).stdout)
+        self.assertNotIn("matched nothing", self.ttrace("report", self.trace(timed("f", 1), rules={"f": True, "lib:calloc": False})).stdout)
 
     def test_callers_says_why_it_has_none(self):
         path = self.trace(sampled("find", 5, "dict", via="db"))
@@ -63,7 +63,7 @@ class Categories(made_up.TestCase):
         self.assert_self_ms(self.regrouped("category alloc lib:ma*\ncategory own *", *nodes), {"alloc": 2, "own": 1})
 
     def test_a_name_that_matches_nothing_is_named(self):
-        rules = self.work.write("new.filter", "category c main mian ser* nothing*")
+        rules = self.work.write("new.filter", "category c main mian ser* nothing* lib:calloc")
         self.assertRegex(self.ttrace("report", "--categories", rules, self.trace(LIBRARY)).stderr, "matches mian\n$")
 
 

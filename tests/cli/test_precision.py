@@ -19,6 +19,11 @@ class Margins(made_up.TestCase):
         self.assertAlmostEqual(margins.pop("c") / MS, 5, places=2)
         self.assertEqual(margins, {"exact": 0, "old": None})
 
+    def test_a_timed_scope_with_all_its_sampled_code_is_exact(self):
+        path = self.trace(timed("request", 1, sampled("f", 3, "c", margin_ms=2), margin_ms=2))
+        for options, is_exact in ((["--by", "thread"], True), (["--by", "thread", "--ignore", "f"], False), ([], False)):
+            self.assertEqual(self.json("report", *options, path)["rows"][0]["margin_ns"] == 0, is_exact)
+
     def test_a_leading_row_is_noted_above_a_tenth(self):
         self.assertNotIn("margin", self.table(("a", 100, 9.9), ("b", 50, 4.9), ("tiny", 2, 2)))
         text = self.table(("a", 100, 9.9), ("b", 50, 9.9), ("tiny", 2, 2))
@@ -60,6 +65,10 @@ class Unsampled(made_up.TestCase):
 
 
 class Empty(made_up.TestCase):
+    def test_another_tools_trace_gets_advice_that_fits(self):
+        path = self.work.write("other.json", '[{"ph": "C", "name": "n", "ts": 1, "pid": 1, "tid": 1, "args": {"n": 1}}]')
+        self.assertIn("This trace has no slices", self.ttrace("report", path).stdout)
+
     def test_no_traced_code_ran_only_if_none_did(self):
         for parts, options, phrase in (
             ([], [], "No traced code ran"),
