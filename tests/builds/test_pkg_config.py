@@ -3,6 +3,12 @@
 import support
 from user_project import ProjectTest
 
+SLOW_SHAPES = """
+    #include <time.h>
+    int area(int side) { while (clock() < CLOCKS_PER_SEC / 10); return side * side; }
+    int perimeter(int side) { return 4 * side; }
+"""
+
 
 class PkgConfig(ProjectTest):
     def setUp(self):
@@ -39,6 +45,21 @@ class PkgConfig(ProjectTest):
         work.run("autoreconf", "--install")
         work.run("./configure", f"CC={support.COMPILERS[0].c}", env=self.env)
         self.check_follows_the_filter(work, lambda: work.run("make"), "./app")
+
+    def test_libtool_with_link_time_optimisation(self):
+        """libtool drops -fplugin from the flags of a library's link, but keeps all of CC."""
+        gcc = next(compiler for compiler in support.SYSTEM_COMPILERS if compiler.family == "gcc")
+        work = self.copy_project()
+        flags = work.run("pkg-config", "--cflags", "ttrace", env=self.env).stdout.strip()
+        work.run("autoreconf", "--install")
+        # The project's own flags would hide a recipe that does not work.
+        own = ["TTRACE_CFLAGS=-O2", "TTRACE_LIBS=-O2"]
+        work.run("./configure", f"CC={gcc.c} {flags}", "CFLAGS=-O2 -flto", *own, env={"TTRACE_MODE": "off"})
+        work.write("app.filter", "category geometry file:shapes.c\n")
+        work.write("shapes.c", SLOW_SHAPES)
+        work.run("make")
+        _, traces = work.trace("./app")
+        self.assertGreater(support.column(support.report(traces, by="category"), "self_ns")["geometry"], 50_000_000)
 
     def test_a_static_program(self):
         work = self.copy_project()
