@@ -6,12 +6,19 @@ from pathlib import Path
 
 import support
 
+BARE_NAME_BUILD = ["-fplugin=ttrace.so", "-fplugin-arg-ttrace-filter=app.filter", "main.c", "numbers.c", "shapes.c"]
+
 
 class ProjectTest(support.TestCase):
     def install(self, name="moved"):
         """Installs the build under test, and then moves the tree."""
         self.work.run("cmake", "--install", support.PREFIX, "--prefix", self.work.folder / "installed")
         return (self.work.folder / "installed").rename(self.work.folder / name)
+
+    def debian_package(self):
+        self.work.run("cpack", "-G", "DEB", "--config", support.PREFIX / "CPackConfig.cmake")
+        (package,) = self.work.folder.glob("*.deb")
+        return package
 
     def copy_project(self):
         work = self.new_workspace()
