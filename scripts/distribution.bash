@@ -30,8 +30,9 @@ is_installed() {
     [[ " $(dpkg-query --show --showformat '${db:Status-Status} ' "$1" 2>/dev/null)" == *" installed "* ]]
 }
 
+# apt-cache succeeds, and prints nothing, for a name that other packages only mention.
 is_listed() {
-    apt-cache show "$1" &>/dev/null
+    [[ $(apt-cache show "$1" 2>/dev/null) ]]
 }
 
 # A new container has no package lists, so a package that is not in them gets a second look.

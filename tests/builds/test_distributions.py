@@ -22,6 +22,9 @@ def package_list(distribution):
         depends |= dict.fromkeys([f"gcc-{major}", f"gcc-{major}-plugin-dev"], "libc6")
     for major in clang:
         depends |= dict.fromkeys([f"clang-{major}", f"libclang-{major}-dev"], "libc6")
+        # As on Debian 12, Clang 15 has no package of sanitizers, though other packages name one.
+        sanitizers = f"libclang-rt-{major}-dev"
+        depends |= {"llvm-15": sanitizers} if major == 15 else {sanitizers: "libc6"}
     entry = "Package: {}\nVersion: 1\nArchitecture: all\nDepends: {}\nFilename: a.deb\nSize: 1\nDescription: a\n\n"
     return "".join(entry.format(*package) for package in depends.items())
 
@@ -69,6 +72,8 @@ class Distributions(support.TestCase):
     def test_the_wide_matrix_takes_all_that_can_have_a_back_end(self):
         result = self.run_script(DEBIAN_12, "test", "--wide")
         self.assertEqual(self.back_ends_of(result), "gcc-11;gcc-12;clang-14;clang-15;clang-16;clang-19")
+        sanitizers = {name for name in self.installed_by(result) if "-rt-" in name}
+        self.assertEqual(sanitizers, {f"libclang-rt-{major}-dev" for major in (14, 16, 19)})
 
     def test_the_demo_needs_only_gcc(self):
         installed = self.installed_by(self.run_script(UBUNTU_24_04, "demo"))
