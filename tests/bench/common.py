@@ -20,7 +20,12 @@ class Compiler:
     cxx: str
 
 
-COMPILERS = [Compiler("GCC 12", "gcc-12", "g++-12"), Compiler("Clang 19", "clang-19", "clang++-19")]
+# scripts/bench names the distribution's.
+GCC_MAJOR, LLVM_MAJOR = (name.partition("-")[2] for name in os.getenv("BENCH_COMPILERS", "gcc-12 clang-19").split())
+COMPILERS = [
+    Compiler(f"GCC {GCC_MAJOR}", f"gcc-{GCC_MAJOR}", f"g++-{GCC_MAJOR}"),
+    Compiler(f"Clang {LLVM_MAJOR}", f"clang-{LLVM_MAJOR}", f"clang++-{LLVM_MAJOR}"),
+]
 
 
 @dataclass

@@ -9,7 +9,7 @@ from collections import Counter
 from pathlib import Path
 
 import workloads
-from common import COMPILERS, PROGRAMS, Bench, Command, cpu_seconds, output_of, start
+from common import COMPILERS, LLVM_MAJOR, PROGRAMS, Bench, Command, cpu_seconds, output_of, start
 from reference import REFERENCE_FLAGS, REST, Categories, Shares, as_shares, mean, perf_shares, points_misplaced
 from workloads import Workload, build
 
@@ -48,7 +48,7 @@ def uftrace_self_times(folder: Path, program: Path) -> dict[int, float]:
 
 def xray_self_times(folder: Path, program: Path) -> dict[int, float]:
     """Reads a basic-mode log. A longjmp leaves entries without exits, which the next exit closes."""
-    sleds = re.findall(r"id: (\d+), address: \w+, function: (\w+)", output_of(["llvm-xray-19", "extract", program]))
+    sleds = re.findall(r"id: (\d+), address: \w+, function: (\w+)", output_of([f"llvm-xray-{LLVM_MAJOR}", "extract", program]))
     ticks: Counter[int] = Counter()
     stack, previous = [0], 0
     for kind, function, now in struct.iter_unpack("<3xBiQ16x", next(folder.glob("log-*")).read_bytes()[32:]):
@@ -100,7 +100,7 @@ def on_duktape(bench: Bench) -> dict[str, str]:
 def timed_call(bench: Bench) -> str:
     folder = bench.empty_folder("peer")
     source, program = PROGRAMS / "calls.c", folder / "calls"
-    llvm = output_of(["llvm-config-19", "--cxxflags", "--ldflags", "--libs", "support"]).split()
+    llvm = output_of([f"llvm-config-{LLVM_MAJOR}", "--cxxflags", "--ldflags", "--libs", "support"]).split()
     xray = ["-fxray-instrument", "-fxray-ignore-loops", "-fxray-instruction-threshold=100000"]
     figures = []
     for name, flags, command in [

@@ -13,7 +13,7 @@ from collections.abc import Iterable, Mapping
 from fnmatch import fnmatchcase
 from pathlib import Path
 
-from common import Command, output_of
+from common import LLVM_MAJOR, Command, output_of
 
 Shares = dict[str, float]
 # DWARF unwinding, because libc keeps no frame pointers.
@@ -45,7 +45,7 @@ class Categories:
 
     def at(self, binary: Path, addresses: Iterable[int]) -> dict[int, str | None]:
         wanted = sorted(set(addresses))
-        listing = output_of(["llvm-addr2line-19", "-afiC", "-e", binary], text="".join(f"{at:#x}\n" for at in wanted))
+        listing = output_of([f"llvm-addr2line-{LLVM_MAJOR}", "-afiC", "-e", binary], text="".join(f"{at:#x}\n" for at in wanted))
         chains = (re.findall(r"(.*)\n(.*):.*\n", entry) for entry in re.split(r"(?m)^0x\w+\n", listing)[1:])
         names = (next(filter(None, (self.of(*frame) for frame in chain)), None) for chain in chains)
         return dict(zip(wanted, names, strict=True))

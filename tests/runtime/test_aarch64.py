@@ -23,12 +23,13 @@ def cmake(name, target, *options):
 class Aarch64(support.TestCase):
     @classmethod
     def setUpClass(cls):
-        gcc = shutil.which(f"{TARGET}-gcc-12")
+        gcc = shutil.which(f"{TARGET}-gcc")
+        name = "gcc-" + support.run(gcc, "-dumpversion").stdout.strip()
         cmake("runtime", "all", "--toolchain", support.SOURCE / f"cmake/{TARGET}.cmake")
-        back_end = "-DTTRACE_BACKENDS=gcc-12", f"-DTTRACE_GCC_COMPILERS={gcc}"
-        cmake("plugin", "ttrace_gcc-12", "-DTTRACE_BUILD_COMMAND=OFF", *back_end)
+        back_end = f"-DTTRACE_BACKENDS={name}", f"-DTTRACE_GCC_COMPILERS={gcc}"
+        cmake("plugin", f"ttrace_{name}", "-DTTRACE_BUILD_COMMAND=OFF", *back_end)
         support.run(gcc, "-O2", "-c", PROGRAMS / "foreign.c", "-o", BUILD / "foreign.o")
-        clang = next(compiler for compiler in support.COMPILERS if compiler.name == "clang-19")
+        clang = next(each for each in support.one_of_each_family(support.SYSTEM_COMPILERS) if each.family == "clang")
         cls.compilers = {
             "gcc": [gcc, f"-fplugin={BUILD}/plugin/lib/ttrace.so"],
             "clang": [clang.c, f"--target={TARGET}", f"-fplugin={support.PLUGIN}"],
