@@ -26,11 +26,19 @@ struct parser {
     int count;
 };
 
+static int value_kind(const struct command_option *option)
+{
+    if (!option->argument)
+        return no_argument;
+    return *option->argument == '[' ? optional_argument : required_argument;
+}
+
 static void print_option(const struct command_option *option)
 {
     int column = option->letter ? printf("  -%c, ", option->letter) : printf("      ");
 
-    column += printf("--%s %s", option->name, option->argument ? option->argument : "");
+    column += printf("--%s%s%s", option->name, value_kind(option) == optional_argument ? "" : " ",
+                     option->argument ? option->argument : "");
     for (const char *line = option->help; *line; column = 0) {
         int length = (int)strcspn(line, "\n");
 
@@ -60,9 +68,8 @@ static void parser_add(struct parser *parser, const struct command_option *optio
         abort();
     parser->sources[i] = option;
     parser->settings[i] = settings;
-    parser->options[i] =
-        (struct option){option->name, option->argument ? required_argument : no_argument, NULL,
-                        option->letter ? option->letter : FIRST_LONG_CODE + i};
+    parser->options[i] = (struct option){option->name, value_kind(option), NULL,
+                                         option->letter ? option->letter : FIRST_LONG_CODE + i};
     if (option->letter) {
         char *end = strchr(parser->letters, '\0');
 

@@ -12,7 +12,7 @@
 struct command_option {
     const char *name;
     char letter;          /* its short form, or 0 */
-    const char *argument; /* the value's name in --help; NULL if it takes none */
+    const char *argument; /* the value's name in --help; NULL if it takes none; "[=N]" if it may */
     const char *help;     /* a newline continues it in the same column */
     /* Stores the value in the field, or exits. */
     void (*set)(void *field, const char *value);

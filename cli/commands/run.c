@@ -4,9 +4,12 @@
 #include "cli/base/child.h"
 #include "cli/base/message.h"
 #include "cli/base/names.h"
+#include "cli/base/output_file.h"
 #include "cli/base/walk.h"
 #include "cli/input/input_file.h"
+#include "cli/input/perf/perf_run.h"
 #include "cli/output/breakdown.h"
+#include "common/trace/trace_writer.h"
 
 #include <bsd/stdlib.h>
 #include <errno.h>
@@ -16,11 +19,12 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { MOST_RUNS = 100000 };
+enum { MOST_RUNS = 100000, DEFAULT_RATE = 999, HIGHEST_RATE = 20000 };
 
 struct settings {
     int repeat; /* 0 without --repeat */
     const char *folder;
+    unsigned perf_rate; /* 0 without --perf */
 };
 
 static void set_repeat(void *field, const char *value)
@@ -30,7 +34,19 @@ static void set_repeat(void *field, const char *value)
         message_exit("--repeat takes a whole number from 1 to %d, not '%s'", MOST_RUNS, value);
 }
 
+static void set_perf_rate(void *field, const char *value)
+{
+    *(unsigned *)field = value ? (unsigned)strtonum(value, 1, HIGHEST_RATE, NULL) : DEFAULT_RATE;
+    if (!*(unsigned *)field)
+        message_exit("--perf takes a whole number of samples a second, from 1 to %d, not '%s'",
+                     HIGHEST_RATE, value);
+}
+
 static const struct command_option options[] = {
+    {"perf", 0, "[=HZ]",
+     "sample whole call stacks with perf, HZ times a second\n(default: 999); "
+     "the program needs -g, not the plugin",
+     set_perf_rate, offsetof(struct settings, perf_rate)},
     {"repeat", 0, "N",
      "run it N times, each into a folder of its own, so\nthat diff can tell "
      "growth from noise",
@@ -117,23 +133,60 @@ static void set_output(const char *folder)
         out_of_memory();
 }
 
-static struct child_end run_into(const char *folder, char **program)
+/* output_file_commit() reports a failure. */
+static int write_bytes(void *stream, const char *bytes, size_t length)
+{
+    return fwrite(bytes, 1, length, stream) == length ? 0 : EIO;
+}
+
+static void write_trace(struct profile *profile, const char *folder, const char *program)
+{
+    FILE *stream = output_file_open(name_printf("%s/ttrace-%.64s-%u.json", folder,
+                                                basename(program), profile->processes[0].pid));
+
+    if (profile->failed || trace_write(profile, write_bytes, stream) == ENOMEM)
+        out_of_memory();
+    output_file_commit(stream);
+}
+
+/* A program that was built with the plugin would otherwise leave a second trace of the same time.
+ */
+static struct child_end run_with_perf(struct settings *settings, const char *folder, char **program)
+{
+    struct profile profile = {0};
+
+    if (setenv("TTRACE_MODE", "off", 1) != 0)
+        out_of_memory();
+
+    struct child_end end = perf_run(program, settings->perf_rate, &profile);
+    if (end.status)
+        message_error_status = end.status;
+    if (profile.process_count)
+        write_trace(&profile, folder, program[0]);
+    profile_free(&profile);
+    return end;
+}
+
+static struct child_end run_into(struct settings *settings, const char *folder, char **program)
 {
     make_folder(folder);
+    if (settings->perf_rate)
+        return run_with_perf(settings, folder, program);
     set_output(folder);
     return child_run(program);
 }
 
 /* Stops at the first run that fails, whose figures would spoil the others'. */
-static struct child_end run_repeatedly(const char *folder, int repeat, char **program)
+static struct child_end run_repeatedly(struct settings *settings, const char *folder,
+                                       char **program)
 {
-    int digits = snprintf(NULL, 0, "%d", repeat);
+    int repeat = settings->repeat, digits = snprintf(NULL, 0, "%d", repeat);
     struct child_end end = {0};
 
     for (int run = 1; run <= repeat; run++) {
         const char *run_folder = name_printf("%s/run-%0*d", folder, digits, run);
 
-        end = run_into(run_folder, program);
+        end = run_into(settings, run_folder, program);
         rmdir(run_folder); /* if it is empty */
         if (end.status || end.interrupted) {
             if (end.started && run < repeat)
@@ -178,18 +231,23 @@ static int run(int argc, char **argv)
     if (!program.count)
         usage_error(&run_command, "run needs a PROGRAM");
 
+    if (settings.perf_rate && !program.values[0][strspn(program.values[0], "0123456789")] &&
+        program.count > 1)
+        usage_error(&run_command, "a rate is written with '=', as in --perf=250");
+
     const char *folder = prepare_folder(settings.folder);
-    struct child_end end = settings.repeat ? run_repeatedly(folder, settings.repeat, program.values)
-                                           : run_into(folder, program.values);
+    struct child_end end = settings.repeat ? run_repeatedly(&settings, folder, program.values)
+                                           : run_into(&settings, folder, program.values);
 
     if (find_trace(folder)) {
         report_on(folder, end.status);
         return end.status;
     }
-    if (end.started)
-        message_warn("%s left no trace; was it built with -fplugin=ttrace.so and a filter "
-                     "or annotations, and is TTRACE_MODE not 'off'?",
-                     program.values[0]);
+    if (end.started && !settings.perf_rate)
+        message_warn(
+            "%s left no trace; was it built with -fplugin=ttrace.so and a filter "
+            "or annotations, and is TTRACE_MODE not 'off'? 'ttrace run --perf' needs no plugin",
+            program.values[0]);
     if (!settings.folder)
         rmdir(folder);
     return end.status;
@@ -198,10 +256,10 @@ static int run(int argc, char **argv)
 const struct command run_command = {
     .name = "run",
     .synopsis = "[OPTION...] [--] PROGRAM [ARGUMENT...]",
-    .summary = "run a traced program, then report on it",
+    .summary = "run a program, then report on it",
     .description =
-        "Runs a program that was built with the plugin, keeps the traces of all its\n"
-        "processes, and prints the report. The exit status is the program's, or 128 plus\n"
-        "the signal that ended it.",
+        "Runs a program that was built with the plugin, or with --perf any program, keeps\n"
+        "the traces of all its processes, and prints the report. The exit status is the\n"
+        "program's, or 128 plus the signal that ended it.",
     .run = run,
 };

@@ -3,6 +3,7 @@
 #include "cli/base/allocate.h"
 #include "cli/base/walk.h"
 #include "cli/input/own/recording_file.h"
+#include "cli/input/perf/perf_file.h"
 #include "cli/input/trace_reader.h"
 #include "common/recording/recording_reader.h"
 #include "common/trace/trace_format.h"
@@ -38,6 +39,9 @@ static bool read_file(const char *path, enum read_extent extent, struct profile 
     bool read;
     if (is_recording(descriptor)) {
         read = recording_file_read(descriptor, extent == READ_TIMELINE, profile, error);
+        close(descriptor);
+    } else if (is_perf_file(descriptor)) {
+        read = extent == READ_IDENTITY || perf_file_read(descriptor, profile, error);
         close(descriptor);
     } else {
         read = trace_read(descriptor, basename(path), extent, profile, error);

@@ -38,6 +38,13 @@ enum profile_site_kind {
     PROFILE_SITE_MARK,
 };
 
+/* Which of a filter's patterns can match a function. */
+enum profile_library_use {
+    PROFILE_NO_LIBRARY,
+    PROFILE_LIBRARY,       /* `lib:` patterns and literal names */
+    PROFILE_MAYBE_LIBRARY, /* all; perf cannot tell if the plugin would see its definition */
+};
+
 struct profile_site {
     profile_string name, symbol, file;
     profile_string category; /* its own; none if it takes its caller's */
@@ -45,7 +52,7 @@ struct profile_site {
     enum profile_site_kind kind;
     /* Where the compiler ran, from the filter's folder; none if there, or if it is not known. */
     profile_string folder;
-    uint32_t is_library; /* 1 for a function that a `lib:` pattern can match */
+    uint32_t is_library; /* an enum profile_library_use */
 };
 
 enum profile_node_kind {

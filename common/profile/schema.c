@@ -40,7 +40,7 @@ static const struct schema_column site_columns[] = {
     {FIELD(site, category), .type = COLUMN_STRING},
     {FIELD(site, kind), .highest = PROFILE_SITE_MARK},
     {FIELD(site, folder), .type = COLUMN_STRING},
-    {FIELD(site, is_library), .highest = 1},
+    {FIELD(site, is_library), .highest = PROFILE_MAYBE_LIBRARY},
 };
 
 static const struct schema_column thread_columns[] = {
