@@ -66,15 +66,6 @@ static void set_until(void *field, const char *value)
     window->has_until = window->until_ns || !strchr(value, '-'); /* -0s is the end */
 }
 
-static void set_categories(void *field, const char *value)
-{
-    struct regrouping *categories = field;
-
-    if (categories->filter)
-        message_exit("--categories may be given only once");
-    *categories = regrouping_load(value);
-}
-
 static const struct command_option options[] = {
     {"time", 0, "KIND",
      "wall, cpu or wait (default: wall, but a table leads\nwith cpu if over a quarter is waiting)",
@@ -85,7 +76,7 @@ static const struct command_option options[] = {
      add_ignored, 0},
     {"under", 0, "NAME", "keep only the time inside that timed scope", set_under,
      offsetof(struct narrowing, under)},
-    {"categories", 0, "FILTER", "regroup the functions by that filter's categories", set_categories,
+    {"categories", 0, "FILTER", "regroup the functions by that filter's categories", regrouping_set,
      offsetof(struct narrowing, categories)},
     {"from", 0, "TIME",
      "keep what came after that time of the run, such as\n1.5s; -10s counts back from the end",

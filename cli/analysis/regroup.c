@@ -49,6 +49,15 @@ static bool is_no_function(const struct profile *profile, const struct profile_s
     return site->name == site->category && !site->file && *profile_text(profile, site->name) == '(';
 }
 
+static const char *ask_filter(struct regrouping *regrouping, const struct filter_function *function)
+{
+    const char *category = filter_apply(regrouping->filter, function).category;
+
+    filter_mark_literals(regrouping->filter, function, false, regrouping->matched_names);
+    regrouping->has_matched |= category != NULL;
+    return category;
+}
+
 static profile_string choose_category(struct regrouping *regrouping, struct profile *profile,
                                       const struct profile_site *site)
 {
@@ -57,16 +66,18 @@ static profile_string choose_category(struct regrouping *regrouping, struct prof
         .symbol = text_or_null(profile, site->symbol),
         .file = text_or_null(profile, site->file),
         .folder = folder_from_filter(regrouping, profile_text(profile, site->folder)),
-        .system = site->is_library,
-        .external = site->is_library && !site->line,
+        .system = site->is_library == PROFILE_LIBRARY,
+        .external = site->is_library == PROFILE_LIBRARY && !site->line,
     };
 
     if (is_no_function(profile, site))
         return site->category;
 
-    const char *category = filter_apply(regrouping->filter, &function).category;
-    filter_mark_literals(regrouping->filter, &function, false, regrouping->matched_names);
-    regrouping->has_matched |= category != NULL;
+    const char *category = ask_filter(regrouping, &function);
+    if (!category && site->is_library == PROFILE_MAYBE_LIBRARY) {
+        function.external = true;
+        category = ask_filter(regrouping, &function);
+    }
     if (category)
         return profile_intern(profile, category, strlen(category));
     return site->kind == PROFILE_SITE_BLOCK ? site->category : 0;
@@ -147,20 +158,22 @@ void regrouping_apply(struct regrouping *regrouping, struct profile *profile)
     free(old.successors);
 }
 
-struct regrouping regrouping_load(const char *path)
+void regrouping_set(void *field, const char *path)
 {
+    struct regrouping *regrouping = field;
     struct filter_error error;
-    struct regrouping regrouping = {.filter = filter_load(path, &error)};
 
-    if (!regrouping.filter)
+    if (regrouping->filter)
+        message_exit("--categories may be given only once");
+    regrouping->filter = filter_load(path, &error);
+    if (!regrouping->filter)
         message_exit("%s", error.message);
-    if (!filter_has_categories(regrouping.filter))
+    if (!filter_has_categories(regrouping->filter))
         message_exit("%s: --categories needs a filter with a 'category' rule", path);
-    regrouping.folder = realpath(path, NULL);
-    if (regrouping.folder)
-        *strrchr(regrouping.folder, '/') = '\0';
-    regrouping.matched_names = allocate(filter_pattern_count(regrouping.filter), sizeof(bool));
-    return regrouping;
+    regrouping->folder = realpath(path, NULL);
+    if (regrouping->folder)
+        *strrchr(regrouping->folder, '/') = '\0';
+    regrouping->matched_names = allocate(filter_pattern_count(regrouping->filter), sizeof(bool));
 }
 
 void regrouping_check(const struct regrouping *regrouping)

@@ -12,8 +12,9 @@ struct regrouping {
     bool *matched_names; /* as filter_mark_literals() sets them */
 };
 
-/* Exits unless the file is a filter with categories. */
-struct regrouping regrouping_load(const char *path);
+/* The setter of --categories, for a `struct regrouping`. Exits unless the file is a filter with
+ * categories. */
+void regrouping_set(void *field, const char *path);
 
 /* A function that the filter gives no category takes its caller's. Any other scope keeps its own
  * unless the filter gives it one, and so does time that is no function's, such as "(openmp)".

@@ -1,5 +1,6 @@
 /* ttrace run: runs a traced program, perhaps several times, and reports on it. */
 #include "cli/analysis/narrowing.h"
+#include "cli/arithmetic/profile_copy.h"
 #include "cli/base/allocate.h"
 #include "cli/base/child.h"
 #include "cli/base/message.h"
@@ -25,6 +26,7 @@ struct settings {
     int repeat; /* 0 without --repeat */
     const char *folder;
     unsigned perf_rate; /* 0 without --perf */
+    struct narrowing narrowing;
 };
 
 static void set_repeat(void *field, const char *value)
@@ -47,6 +49,8 @@ static const struct command_option options[] = {
      "sample whole call stacks with perf, HZ times a second\n(default: 999); "
      "the program needs -g, not the plugin",
      set_perf_rate, offsetof(struct settings, perf_rate)},
+    {"categories", 0, "FILTER", "group the functions by that filter's categories", regrouping_set,
+     offsetof(struct settings, narrowing.categories)},
     {"repeat", 0, "N",
      "run it N times, each into a folder of its own, so\nthat diff can tell "
      "growth from noise",
@@ -149,6 +153,17 @@ static void write_trace(struct profile *profile, const char *folder, const char 
     output_file_commit(stream);
 }
 
+/* Sites that differed only in their category become equal, and the copy makes them one. */
+static void regroup_for_good(struct regrouping *categories, struct profile *profile)
+{
+    struct profile regrouped = {0};
+
+    regrouping_apply(categories, profile);
+    profile_copy(&regrouped, profile, NULL);
+    profile_free(profile);
+    *profile = regrouped;
+}
+
 /* A program that was built with the plugin would otherwise leave a second trace of the same time.
  */
 static struct child_end run_with_perf(struct settings *settings, const char *folder, char **program)
@@ -161,6 +176,8 @@ static struct child_end run_with_perf(struct settings *settings, const char *fol
     struct child_end end = perf_run(program, settings->perf_rate, &profile);
     if (end.status)
         message_error_status = end.status;
+    if (settings->narrowing.categories.filter)
+        regroup_for_good(&settings->narrowing.categories, &profile);
     if (profile.process_count)
         write_trace(&profile, folder, program[0]);
     profile_free(&profile);
@@ -207,19 +224,19 @@ static void name_folder(int status, void *folder)
 
 /* A trace that cannot be read ends the command, which must hide neither the folder nor a failure of
  * the program. */
-static void report_on(const char *folder, int status)
+static void report_on(struct narrowing *narrowing, const char *folder, int status)
 {
-    struct narrowing narrowing = {0};
     struct breakdown breakdown = {0};
 
     on_exit(name_folder, (void *)folder);
     if (status)
         message_error_status = status;
-    narrowing_visit(&narrowing, (struct operands){(char *[]){(char *)folder, NULL}, 1},
+    narrowing_visit(narrowing, (struct operands){(char *[]){(char *)folder, NULL}, 1},
                     breakdown_add, &breakdown);
-    breakdown_print(&breakdown, narrowing.time, FORMAT_TABLE);
+    narrowing_check(narrowing);
+    breakdown_print(&breakdown, narrowing->time, FORMAT_TABLE);
     breakdown_free(&breakdown);
-    narrowing_free(&narrowing);
+    narrowing_free(narrowing);
 }
 
 static int run(int argc, char **argv)
@@ -240,7 +257,7 @@ static int run(int argc, char **argv)
                                            : run_into(&settings, folder, program.values);
 
     if (find_trace(folder)) {
-        report_on(folder, end.status);
+        report_on(&settings.narrowing, folder, end.status);
         return end.status;
     }
     if (end.started && !settings.perf_rate)

@@ -8,7 +8,7 @@ _ttrace_options() {
     report | callers) echo "--by --format $narrowing" ;;
     diff) echo "--by --fail-above --allow-incomplete --format $narrowing" ;;
     latency) echo "--name --since --format" ;;
-    run) echo "--repeat -o --output" ;;
+    run) echo "--perf --categories --repeat -o --output" ;;
     merge) echo "-o --output" ;;
     export) echo "--to --by -o --output $narrowing" ;;
     top) echo "--by --interval $narrowing" ;;

@@ -28,7 +28,7 @@ An exact name wins, and several matches are added up.
 *ttrace-filter*(5) describes the _FILTER_ that chooses what is traced.
 
 A _TRACE_ is a trace (gzip too), the recording of a process that died or still
-runs, another tool's Chrome trace, or a folder of those. A folder of folders is
+runs, another tool's Chrome trace, a *perf.data* file, or a folder of those. A folder of folders is
 repeated runs. One with .o files is a build tree and one run, unless its
 subfolders are named run-_N_.
 
@@ -109,6 +109,16 @@ Runs the program, keeps the traces of all its processes, and prints the report.
 *--repeat* _N_
 	Run it _N_ times, each into a folder of its own. A run that fails is the
 	last.
+
+*--perf*[=_HZ_]
+	Sample whole call stacks with *perf*(1), 999 times a second by default. The
+	program needs *-g*, and not the plugin. The trace has CPU time only, with each
+	function's real callers. Where perf may not sample, the program is not run.
+
+*--categories* _FILTER_
+	Group the report by that filter's categories. With *--perf* the trace keeps
+	them. Without a filter, that trace has the categories that the program was
+	built with, or else one for each source folder and library.
 
 ## merge
 

@@ -49,7 +49,7 @@ class Help(made_up.TestCase):
         script = '_arguments() { print -l -- "$@" }; words=("$2" ""); CURRENT=2; service=ttrace; . "$1"; _ttrace_command'
         for name, words in self.options().items():
             specifications = support.run("zsh", "-fc", script, "zsh", COMPLETION / "_ttrace", name).stdout
-            self.assertEqual(set(re.findall(r"(--?[a-z][\w-]*)[=+]?\[", specifications)) - {"--version"}, words, name)
+            self.assertEqual(set(re.findall(r"(--?[a-z][\w-]*)(?:=-?|\+)?\[", specifications)) - {"--version"}, words, name)
 
     def test_man_page(self):
         page = (support.SOURCE / "docs/man/ttrace.1.scd").read_text()

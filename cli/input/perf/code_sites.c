@@ -150,7 +150,8 @@ static uint32_t add_site(struct code_sites *code, uint32_t index, const char *na
         symbols_global_named(&code->names[index].symbols, source->symbol ? source->symbol : name);
     struct profile_site site = {
         .name = intern(code, name),
-        .symbol = source->symbol && strcmp(source->symbol, name) ? intern(code, source->symbol) : 0,
+        .symbol =
+            source->symbol && strcmp(source->symbol, name) != 0 ? intern(code, source->symbol) : 0,
         .file = intern(code, source->file ? source->file : no_file),
         .category = choose_category(code, index, name, source),
         .line = source->line,

@@ -38,8 +38,8 @@ static void note_binary(const struct binary *binary, double sourceless_percent)
                      "~/.debug",
                      binary->path);
     else
-        message_warn("%s has no debug information for %.0f%% of the time, which so has no files "
-                     "and no inlined functions; build it with -g, and do not strip it",
+        message_warn("%s has no debug information for %.0f%% of the time, so files and inlined "
+                     "functions are missing; build it with -g, and do not strip it",
                      binary->path, sourceless_percent);
 }
 

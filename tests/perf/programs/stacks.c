@@ -150,7 +150,7 @@ APART void odd_frames(void)
     static char stack[1 << 16];
     ucontext_t back, context;
 
-    signal(SIGUSR1, handler);
+    sigaction(SIGUSR1, &(struct sigaction){.sa_handler = handler}, NULL);
     raise(SIGUSR1);
     getcontext(&context);
     context.uc_stack = (stack_t){.ss_sp = stack, .ss_size = sizeof stack};

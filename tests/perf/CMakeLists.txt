@@ -1,0 +1,5 @@
+ttrace_python_test(files)
+ttrace_python_test(names)
+ttrace_python_test(running)
+ttrace_python_test(stacks)
+set_tests_properties(perf.names perf.stacks PROPERTIES SKIP_REGULAR_EXPRESSION "perf may not sample here")

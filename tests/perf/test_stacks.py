@@ -1,0 +1,126 @@
+"""The stacks and times of `ttrace run --perf`."""
+
+import json
+import os
+import shutil
+from pathlib import Path
+
+import sampling
+import support
+from sampling import CC, COMPILERS, Sampled
+from support import TTRACE
+
+LIBRARY = """
+    #include "burn.h"
+    APART static void NAME(void) { BURN(LABEL, 100); }
+    void enter(void) { NAME(); RETURN_HERE(); }
+"""
+
+
+class Stacks(sampling.TestCase):
+    def setUp(self):
+        super().setUp()
+        self.need_perf()
+
+    def assert_callers_scenario(self, run):
+        self.assert_near(run.under_ms("main;callers;parse;helper"), run.clock_ms["parse"], run.folded)
+        self.assert_near(run.under_ms("main;callers;parse;inlined"), run.clock_ms["inlined"], run.folded)
+        self.assert_near(run.under_ms("main;callers;emit;helper"), run.clock_ms["emit"], run.folded)
+
+    def test_real_callers_with_inlined_frames_and_tail_calls(self):
+        forms = [["-g"], ["-gdwarf-4", "-fno-pie", "-no-pie"], ["-g", "-fno-asynchronous-unwind-tables"]]
+        for compiler in COMPILERS:
+            for flags in forms:
+                with self.subTest(compiler=compiler.name, flags=flags):
+                    run = self.sample(self.build_stacks(*flags, compiler=compiler.c), "callers")
+                    self.assert_callers_scenario(run)
+                    self.assertEqual(run.notes, [])
+
+    def test_the_trace_stands_alone_in_every_command(self):
+        program = self.build_stacks("-g")
+        run = self.sample(program, "callers")
+        program.unlink()
+        self.assertEqual([path.suffix for path in run.traces.iterdir()], [".json"])
+        callers = run.callers_ms("helper")
+        self.assertEqual(set(callers), {"parse", "emit"})
+        self.assert_near(callers["parse"], run.clock_ms["parse"])
+        self.assert_near(sum(run.self_ms("function", "--under", "emit").values()), run.clock_ms["emit"])
+        for by in ("category", "function", "file", "thread", "process"):
+            parsed = support.report(run.traces, by=by)
+            self.assert_near(parsed["traced_ns"] / 1e6, sum(run.clock_ms.values()), by)
+            self.assertEqual(parsed["cpu_ns"], parsed["traced_ns"])
+        for form in ("html", "pprof"):
+            self.work.run(TTRACE, "export", "--to", form, "-o", form, run.traces)
+        self.work.run(TTRACE, "merge", "-o", "merged.json", run.traces)
+        difference = json.loads(self.work.run(TTRACE, "diff", "--format", "json", run.traces, "merged.json").stdout)
+        self.assertEqual({row["delta_ns"] for row in difference["rows"]}, {0})
+
+    def test_windows(self):
+        run = self.sample(self.build_stacks("-g"), "phases")
+        self.assert_near(run.self_ms("function")["late"], run.clock_ms["late"])
+        # However slow the machine, the first and the last 600 ms lie on different sides of the sleep.
+        first, last = run.self_ms("function", "--until", "600ms"), run.self_ms("function", "--from", "-600ms")
+        self.assertEqual((first["late"], last["early"]), (0, 0))
+        self.assertGreater(min(first["early"], last["late"]), 0)
+
+    def test_threads(self):
+        run = self.sample(self.build_stacks("-g"), "threads")
+        self.assert_near(run.under_ms("worker;helper"), sum(run.clock_ms.values()))
+        for name in ("first", "second"):
+            self.assert_near(sum(run.self_ms("function", "--thread", name).values()), run.clock_ms[name])
+
+    def test_fork_and_exec(self):
+        program = self.build_stacks("-g")
+        other = shutil.copy(program, program.with_name("a-program-with-a-long-name"))
+        run = self.sample(program, "children", other)
+        self.assert_near(run.under_ms("main;children;helper"), run.clock_ms["forked"])
+        self.assert_callers_scenario(run)
+        by_process = {name.partition(" ")[0]: ms for name, ms in sorted(run.self_ms("process").items(), key=lambda p: p[1])}
+        self.assert_near(by_process["stacks"], run.clock_ms["forked"])
+        self.assert_near(by_process[other.name], sum(run.clock_ms.values()) - run.clock_ms["forked"])
+
+    def test_libraries_that_take_turns_at_one_address_with_separate_debug_files(self):
+        for name in ("alpha", "omega"):
+            self.work.write(f"{name}.c", LIBRARY.replace("NAME", name).replace("LABEL", f'"{name}"'))
+            self.work.run(CC, "-O2", "-g", "-fPIC", "-shared", f"-I{sampling.PROGRAMS}", f"{name}.c", "-o", f"{name}.so")
+        self.work.run("objcopy", "--only-keep-debug", "--compress-debug-sections", "omega.so", "omega.debug")
+        self.work.run("objcopy", "--strip-all", "--add-gnu-debuglink=omega.debug", "omega.so")
+        run = self.sample(self.build_stacks("-g"), "libraries", "./alpha.so", "./omega.so")
+        for name in ("alpha", "omega"):
+            self.assert_near(run.under_ms(f"main;libraries;enter;{name}"), run.clock_ms[name])
+            self.assert_near(run.self_ms("file")[f"{name}.c"], run.clock_ms[name])
+        self.assertEqual(run.notes, [])
+
+    def test_signal_handlers_fibers_and_recursion(self):
+        run = self.sample(self.build_stacks("-g"), "odd_frames")
+        self.assert_near(run.under_ms("main;odd_frames;raise;(.*;)?handler;helper"), run.clock_ms["handler"])
+        self.assert_near(run.under_ms("fiber;helper"), run.clock_ms["fiber"])
+        self.assert_near(run.under_ms("main;odd_frames;recurse;helper"), run.clock_ms["recurse"])
+
+    def test_a_cut_stack_keeps_its_time(self):
+        run = self.sample(self.build_stacks("-g"), "big_frame")
+        self.assert_near(run.under_ms(r"\(cut stack\);big_frame;helper"), run.clock_ms["big_frame"])
+        self.assertRegex(run.result.stderr, r"\d+% of the stacks are cut, being deeper than the \d+ KB")
+
+    def test_threads_too_brief_for_a_sample_are_unsampled(self):
+        run = self.sample(self.build_stacks("-g"), "brief_threads", rate="--perf=100")
+        self.assert_near(support.report(run.traces)["traced_ns"] / 1e6, run.clock_ms["all"])
+
+    def assert_system_time(self, run, sees_kernel):
+        self.assert_near(run.under_ms("main;system_calls;copier;memcpy"), run.clock_ms["copier"])
+        place = "main;system_calls;reader" if sees_kernel else r"\(kernel\)"
+        self.assert_near(run.under_ms(place), run.clock_ms["reader"])
+
+    def test_time_in_the_kernel(self):
+        run = self.sample(self.build_stacks("-g"), "system_calls")
+        command = "perf record -q -N -B --no-bpf-event -e cpu-clock:k -o /dev/null true".split()
+        self.assert_system_time(run, sees_kernel=not self.work.run(*command, status=None).returncode)
+
+    def test_time_in_the_kernel_for_an_ordinary_user(self):
+        as_user = [] if os.geteuid() else "setpriv --reuid=65534 --regid=65534 --clear-groups".split()
+        self.need_perf(*as_user)
+        self.work.folder.chmod(0o777)
+        command = shutil.copy(TTRACE, self.work.folder)
+        result = self.work.run(*as_user, command, "run", "--perf", "-o", "out", self.build_stacks("-g"), "system_calls")
+        level = int(Path("/proc/sys/kernel/perf_event_paranoid").read_text())
+        self.assert_system_time(Sampled(result, self.work.folder / "out"), sees_kernel=level < 2)
