@@ -4,12 +4,7 @@
 #define TTRACE_RECORDING_READER_H
 
 #include "common/profile/profile.h"
-
-/* A recording starts with these eight bytes. Its process holds an exclusive flock() on the file for
- * as long as it runs, and has it mapped, so /proc/PID/maps names it. */
-#define RECORDING_MAGIC "ttrace\0R"
-#define RECORDING_MAGIC_SIZE 8
-#define RECORDING_SUFFIX ".recording"
+#include "common/recording/recording.h"
 
 struct recording_source {
     const void *bytes; /* aligned to 8; may be a shared mapping that is being written */
@@ -18,16 +13,23 @@ struct recording_source {
      * With 0 they end at its last event. */
     uint64_t now_ns;
     bool with_events;
+    /* For one that may grow while it is read: how many bytes can be read now. Otherwise NULL. */
+    size_t (*measure)(const struct recording_source *source);
 };
 
 enum recording_status {
     RECORDING_OK,
     RECORDING_FOREIGN, /* no recording at all */
     RECORDING_NEWER,   /* of a format, *format, that this release does not know */
-    RECORDING_CUT,     /* shorter than it says; a live one has grown, so map it again */
+    RECORDING_CUT,     /* shorter than it says */
     RECORDING_DAMAGED,
     RECORDING_NO_MEMORY,
 };
+
+/* Copies the header, with zeros for the fields that it lacks, and with format 1's clock and record
+ * sizes as a later format states them. */
+enum recording_status recording_read_header(const void *bytes, size_t size,
+                                            struct recording_header *header);
 
 /* Adds one process to `profile`. After a failure the profile is only fit to be freed. */
 enum recording_status recording_read(const struct recording_source *source, struct profile *profile,

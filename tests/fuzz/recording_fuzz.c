@@ -12,7 +12,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     void *aligned = memcpy(allocate(size, 1), data, size);
 
     for (uint64_t now_ns = 0; now_ns < 2; now_ns++) {
-        struct recording_source source = {aligned, size, now_ns, true};
+        struct recording_source source = {aligned, size, now_ns, true, NULL};
         struct profile profile = {0};
         struct input_error error;
         uint32_t format;

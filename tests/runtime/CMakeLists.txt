@@ -2,7 +2,8 @@
 get_target_property(sources ttrace_runtime_objects SOURCES)
 list(FILTER sources EXCLUDE REGEX "/freestanding\\.c$")
 add_executable(hooks_test hooks_test.c model.c fake_run.c ${sources})
-target_include_directories(hooks_test BEFORE PRIVATE fake)
+target_include_directories(hooks_test BEFORE PRIVATE fake ${PROJECT_BINARY_DIR}/runtime)
+target_compile_definitions(hooks_test PRIVATE TTRACE_CHECKS=1)
 target_link_libraries(hooks_test PRIVATE PkgConfig::CMOCKA)
 add_test(NAME runtime.hooks COMMAND hooks_test)
 

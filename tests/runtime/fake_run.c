@@ -1,7 +1,7 @@
 #include "fake_run.h"
 
 #include "common/recording/recording_reader.h"
-#include "runtime/store.h"
+#include "runtime/recording/records.h"
 
 #include <pthread.h>
 #include <setjmp.h>
@@ -45,7 +45,7 @@ void fake_run_start(bool invariant_counter)
 
 void fake_run_end(void)
 {
-    store_close(true);
+    records_close(true);
 }
 
 const struct profile *fake_run_thread(void *(*body)(void *), void *argument)
@@ -58,8 +58,8 @@ const struct profile *fake_run_thread(void *(*body)(void *), void *argument)
     assert_int_equal(pthread_join(thread, NULL), 0);
     clock_gettime(CLOCK_MONOTONIC, &now);
 
-    struct recording_source source = {store.header, store.header->size,
-                                      now.tv_sec * 1000000000ULL + now.tv_nsec, true};
+    struct recording_source source = {records.header, records.header->size,
+                                      now.tv_sec * 1000000000ULL + now.tv_nsec, true, NULL};
     profile_free(&profile);
     assert_int_equal(recording_read(&source, &profile, &format), RECORDING_OK);
     return &profile;

@@ -140,7 +140,7 @@ class Links(OutputTest):
 
     def test_planted_during_the_run(self):
         env = {"TTRACE_OUTPUT": "trace.json"}
-        with scenarios.start(self.work, scenarios.steps(), "wait", *["rename"] * 20, env=env) as process:
+        with scenarios.start(self.work, scenarios.steps(), "wait", *["rename"] * 60, env=env) as process:
             for name in ("trace.json", "trace.json.recording"):
                 (self.work.folder / name).unlink(missing_ok=True)
                 (self.work.folder / name).symlink_to(self.victim)

@@ -3,25 +3,23 @@
 #include "cli/base/allocate.h"
 #include "cli/base/monotonic.h"
 #include "cli/input/input_limits.h"
+#include "cli/input/own/liveness.h"
 #include "cli/input/profile_check.h"
 #include "common/recording/recording_reader.h"
 
 #include <errno.h>
 #include <string.h>
-#include <sys/file.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
-#include <sys/utsname.h>
 #include <unistd.h>
 
-/* A live recording may grow between the look at its size and the reading, time after time. */
-enum { MOST_TRIES = 100 };
+/* A live recording may grow while it is read, so the mapping reaches past the file's end. */
+enum { ROOM_TO_GROW = 256 << 20 };
 
-struct attempt {
+struct mapped_file {
+    struct recording_source source;
     int descriptor;
-    bool with_events, until_now;
-    enum recording_status status;
-    uint32_t format;
+    size_t mapped;
 };
 
 bool is_recording(int descriptor)
@@ -31,76 +29,51 @@ bool is_recording(int descriptor)
            !memcmp(magic, RECORDING_MAGIC, sizeof magic);
 }
 
-static bool is_live(int descriptor)
+static size_t measure(const struct recording_source *source)
 {
-    if (flock(descriptor, LOCK_SH | LOCK_NB))
-        return errno == EWOULDBLOCK;
-    flock(descriptor, LOCK_UN);
-    return false;
+    const struct mapped_file *file = (const struct mapped_file *)source;
+    struct stat status;
+
+    return fstat(file->descriptor, &status) ? source->size
+                                            : smaller_of((size_t)status.st_size, file->mapped);
 }
 
 /* False, with errno, if the file cannot be mapped. */
-static bool read_once(struct attempt *attempt, struct profile *profile)
+static bool map_file(struct mapped_file *file, bool may_grow)
 {
-    struct stat file;
-    if (fstat(attempt->descriptor, &file))
-        return false;
-    size_t size = (size_t)file.st_size;
-    void *bytes = mmap(NULL, size, PROT_READ, MAP_SHARED, attempt->descriptor, 0);
-    if (bytes == MAP_FAILED)
+    struct stat status;
+    if (fstat(file->descriptor, &status))
         return false;
 
-    struct recording_source source = {
-        .bytes = bytes,
-        .size = size,
-        .now_ns = attempt->until_now ? monotonic_ns() : 0,
-        .with_events = attempt->with_events,
-    };
-    profile_free(profile);
-    attempt->status = recording_read(&source, profile, &attempt->format);
-    munmap(bytes, size);
-    return true;
-}
-
-static bool is_from_this_host(const struct profile *profile)
-{
-    struct utsname system;
-    return !uname(&system) &&
-           !strcmp(system.nodename, profile_text(profile, profile->processes[0].host));
-}
-
-static bool read_live(struct attempt *attempt, struct profile *profile)
-{
-    attempt->until_now = true;
-    for (int tries = 0; tries < MOST_TRIES; tries++) {
-        if (!read_once(attempt, profile))
-            return false;
-        if (attempt->status == RECORDING_CUT)
-            continue;
-        if (attempt->status != RECORDING_OK)
-            break;
-        profile->processes[0].running = true;
-        if (!attempt->until_now || is_from_this_host(profile))
-            break;
-        /* It is on a shared disk, and this machine's clock says nothing about it. */
-        attempt->until_now = false;
-    }
-    return true;
+    file->source.size = (size_t)status.st_size;
+    file->source.measure = measure;
+    file->mapped = file->source.size + (may_grow ? ROOM_TO_GROW : 0);
+    file->source.bytes = mmap(NULL, file->mapped, PROT_READ, MAP_SHARED, file->descriptor, 0);
+    return file->source.bytes != MAP_FAILED;
 }
 
 bool recording_file_read(int descriptor, bool with_events, struct profile *profile,
                          struct input_error *error)
 {
-    struct attempt attempt = {.descriptor = descriptor, .with_events = with_events};
-    if (is_live(descriptor) ? !read_live(&attempt, profile) : !read_once(&attempt, profile))
-        return input_fail(error, INPUT_UNUSABLE, "%s", strerror(errno));
+    enum liveness liveness = recording_liveness(descriptor);
+    struct mapped_file file = {.source.with_events = with_events, .descriptor = descriptor};
+    uint32_t format;
 
-    switch (attempt.status) {
+    if (!map_file(&file, liveness != RECORDING_IS_LEFT_OVER))
+        return input_fail(error, INPUT_UNUSABLE, "%s", strerror(errno));
+    /* This machine's clock says nothing about a process on another. */
+    file.source.now_ns = liveness == RECORDING_RUNS_HERE ? monotonic_ns() : 0;
+
+    enum recording_status status = recording_read(&file.source, profile, &format);
+    munmap((void *)file.source.bytes, file.mapped);
+    if (status == RECORDING_OK && liveness == RECORDING_RUNS_ELSEWHERE)
+        profile->processes[0].running = !profile->processes[0].complete;
+
+    switch (status) {
     case RECORDING_OK:
         return profile_check(profile, error);
     case RECORDING_NEWER:
-        return input_fail(error, INPUT_UNUSABLE, "the recording " NEWER_FORMAT,
-                          (uint64_t)attempt.format);
+        return input_fail(error, INPUT_UNUSABLE, "the recording " NEWER_FORMAT, (uint64_t)format);
     case RECORDING_CUT:
         return input_fail(error, INPUT_UNUSABLE, "the recording is cut short");
     case RECORDING_NO_MEMORY:

@@ -1,0 +1,101 @@
+#include "runtime/base/mutex.h"
+
+#include "runtime/base/os/memory.h"
+#include "runtime/base/os/threads.h"
+#include "runtime/base/os/time.h"
+
+#include <errno.h>
+#include <linux/futex.h>
+
+enum { SPINS = 200, WAIT_NS = 100000000, POLL_NS = 50000 };
+
+struct mutex {
+    uint32_t word; /* the holder's id, with the kernel's bits */
+    uint32_t holder_id;
+    const void *holder; /* its thread pointer */
+    bool same_process;
+};
+
+static struct mutex unwiped = {.same_process = true}, *mutex = &unwiped;
+static bool notices_forks;
+
+void mutex_set_up(void)
+{
+    struct mutex *wiped = os_map_wiped(sizeof *wiped);
+
+    ASSERT_LOCKED();
+    if (wiped) {
+        *wiped = unwiped;
+        mutex = wiped;
+        notices_forks = os_wipes_on_fork(wiped);
+    }
+}
+
+static bool swap(uint32_t expected, uint32_t word)
+{
+    return __atomic_compare_exchange_n(&mutex->word, &expected, word, false, __ATOMIC_ACQ_REL,
+                                       __ATOMIC_RELAXED);
+}
+
+static void take(uint32_t id)
+{
+    for (;;) {
+        for (int spin = 0; spin < SPINS; spin++)
+            if (!__atomic_load_n(&mutex->word, __ATOMIC_RELAXED) && swap(0, id))
+                return;
+
+        int error = os_lock_with_priority(&mutex->word, WAIT_NS);
+        if (!error)
+            return;
+        /* A sandbox may lack such locks. */
+        if (error != -ETIMEDOUT)
+            os_sleep(POLL_NS);
+    }
+}
+
+/* The id is not kept from one time to the next: a child of vfork() has its parent's thread-locals.
+ */
+void mutex_acquire(void)
+{
+    uint32_t id = os_thread_id();
+
+    ASSERT(!mutex_is_held());
+    if (!id)
+        id = FUTEX_TID_MASK;
+    take(id);
+    mutex->holder_id = id;
+    __atomic_store_n(&mutex->holder, __builtin_thread_pointer(), __ATOMIC_RELAXED);
+}
+
+void mutex_release(void)
+{
+    ASSERT_LOCKED();
+    __atomic_store_n(&mutex->holder, NULL, __ATOMIC_RELAXED);
+    if (!swap(mutex->holder_id, 0) && os_unlock_with_priority(&mutex->word))
+        __atomic_store_n(&mutex->word, 0, __ATOMIC_RELEASE);
+}
+
+bool mutex_is_held(void)
+{
+    return __atomic_load_n(&mutex->holder, __ATOMIC_RELAXED) == __builtin_thread_pointer();
+}
+
+bool mutex_is_in_new_child(void)
+{
+    return !mutex->same_process;
+}
+
+void mutex_accept_fork(void)
+{
+    mutex->same_process = true;
+}
+
+bool mutex_notices_forks(void)
+{
+    return notices_forks;
+}
+
+void mutex_note_fork(void)
+{
+    *mutex = (struct mutex){0};
+}

@@ -1,0 +1,30 @@
+/* What the runtime's one lock is made of; lock.h is how the program's threads take it. A thread
+ * that waits for it lends its priority to the holder. A forked child finds it free. */
+#ifndef TTRACE_MUTEX_H
+#define TTRACE_MUTEX_H
+
+#include "runtime/base/check.h"
+
+#include <stdbool.h>
+
+#define ASSERT_LOCKED() ASSERT(mutex_is_held())
+
+/* Once, by the holder, before any other thread can use it. */
+void mutex_set_up(void);
+
+/* Only with signals blocked, as the sampler and the tick's handler have them. */
+void mutex_acquire(void);
+void mutex_release(void);
+
+/* By the calling thread. */
+bool mutex_is_held(void);
+
+/* Whether this is a forked child in which mutex_accept_fork() has not been called. */
+bool mutex_is_in_new_child(void);
+void mutex_accept_fork(void);
+
+/* Whether the kernel leaves its mark on every child. If not, a child has to call the second. */
+bool mutex_notices_forks(void);
+void mutex_note_fork(void);
+
+#endif

@@ -1,0 +1,25 @@
+/* The timeline's events. They are kept by the power of two of their length, so that at the cap the
+ * shortest can be dropped at once, with nothing to copy while the program waits. */
+#ifndef TTRACE_TIMELINE_H
+#define TTRACE_TIMELINE_H
+
+#include "runtime/profiler/profiler.h"
+
+/* A scope shorter than this many ticks need not call timeline_add(). */
+extern uint64_t timeline_threshold __attribute__((visibility("hidden")));
+
+/* For a scope or span that has just ended on this thread. It takes the lock once for each chunk of
+ * events. */
+void timeline_add(struct profiler *profiler, const struct recording_node *node, uint64_t start,
+                  uint64_t ticks, uint64_t self);
+
+/* Until this is called, nothing goes on the timeline. */
+void timeline_start(void);
+
+/* Notes a pause that has ended. Needs the lock. */
+void timeline_add_pause(struct recording_gap gap);
+
+/* In a forked child. */
+void timeline_forget(void);
+
+#endif

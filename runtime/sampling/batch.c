@@ -1,0 +1,229 @@
+#include "runtime/sampling/batch.h"
+
+#include "runtime/sampling/places.h"
+
+enum {
+    LONGEST_BATCH_NS = 100000000,
+    FEW_SAMPLES = 4,
+    /* Time that no sample has caught waits for a later one, up to this many intervals of it. */
+    MOST_WAITING_LEFT_OVER = 4,
+    MOST_CPU_LEFT_OVER = 12,
+};
+
+#define KIND(activity) (1U << (activity))
+#define ON_PROCESSOR (KIND(ACTIVITY_RUNNING) | KIND(ACTIVITY_TICKED))
+#define AWAKE (ON_PROCESSOR | KIND(ACTIVITY_READY))
+
+void batch_add(struct batch *batch, struct period period, const struct sample *sample)
+{
+    batch->period.wall += period.wall;
+    batch->period.cpu += period.cpu;
+    batch->period.ready += period.ready;
+    batch->new_cpu += period.cpu;
+    if (!sample)
+        return;
+    ASSERT(batch->count < BATCH_SIZE);
+    if (!batch->count)
+        batch->opened_at = sample->time;
+    if (sample->activity == ACTIVITY_BLOCKED)
+        batch->saw_blocked = true;
+    else if (period.cpu + period.ready >= period.wall - period.wall / 8)
+        batch->busy_cpu += period.cpu;
+    batch->samples[batch->count++] = *sample;
+    places_add_sample(sample->node, sample->ticks);
+}
+
+bool batch_is_due(const struct batch *batch, uint64_t now)
+{
+    return batch->count == BATCH_SIZE ||
+           (batch->count && now > batch->opened_at + clock_ticks(LONGEST_BATCH_NS));
+}
+
+static uint64_t weight_of(const struct batch *batch, unsigned kinds)
+{
+    uint64_t weight = 0;
+
+    for (const struct sample *sample = batch->samples; sample < batch->samples + batch->count;
+         sample++)
+        weight += KIND(sample->activity) & kinds ? sample->weight : 0;
+    return weight;
+}
+
+/* A ready thread was stopped in its work, if it works for long at a time. If it works in short
+ * bursts, it has more likely just woken, or the sampler's turn has come at one point of each. */
+static unsigned kinds_that_show_work(const struct batch *batch)
+{
+    bool is_steady = (!batch->saw_blocked && !batch->saw_blocked_before) ||
+                     batch->busy_cpu >= batch->new_cpu - batch->new_cpu / 8;
+    return KIND(ACTIVITY_RUNNING) | (is_steady ? KIND(ACTIVITY_READY) : 0);
+}
+
+/* A share of some time: which samples get it, and for which of their place's nodes. */
+struct share {
+    uint64_t ticks;
+    unsigned kinds;
+    enum { AS_CPU, AS_SEEN, AS_WAIT } as;
+    int wait;
+    bool alike;     /* the samples' weights do not count */
+    uint64_t least; /* smaller parts are gathered, to keep the history short */
+};
+
+struct divider {
+    struct share share;
+    uint64_t weight_left, owed;
+};
+
+static struct divider divider_for(const struct batch *batch, struct share share)
+{
+    struct divider divider = {share, 0, 0};
+
+    for (const struct sample *sample = batch->samples; sample < batch->samples + batch->count;
+         sample++)
+        if (KIND(sample->activity) & share.kinds)
+            divider.weight_left += share.alike ? 1 : sample->weight;
+    return divider;
+}
+
+/* The sample's part, which may be 0. */
+static uint64_t next_part(struct divider *divider, const struct sample *sample)
+{
+    struct share *share = &divider->share;
+    uint64_t weight = share->alike ? 1 : sample->weight;
+
+    if (!(KIND(sample->activity) & share->kinds) || !divider->weight_left)
+        return 0;
+
+    uint64_t part = (uint64_t)((unsigned __int128)share->ticks * weight / divider->weight_left);
+    share->ticks -= part;
+    divider->weight_left -= weight;
+    divider->owed += part;
+    if (divider->owed < share->least && divider->weight_left)
+        return 0;
+    part = divider->owed;
+    divider->owed = 0;
+    return part;
+}
+
+enum { SHARES = 3 };
+
+static void divide(struct batch *batch, struct profiler *profiler,
+                   const struct share shares[SHARES])
+{
+    struct divider dividers[SHARES];
+
+    for (int at = 0; at < SHARES; at++)
+        dividers[at] = divider_for(batch, shares[at]);
+    for (const struct sample *sample = batch->samples; sample < batch->samples + batch->count;
+         sample++) {
+        uint64_t end = sample->time;
+
+        places_remove_sample(sample->node, sample->ticks);
+        for (int at = 0; at < SHARES; at++) {
+            uint64_t part = next_part(&dividers[at], sample);
+            if (!part)
+                continue;
+
+            recording_ref node = shares[at].as == AS_CPU ? sample->place
+                                 : shares[at].as == AS_SEEN
+                                     ? sample->node
+                                     : places_wait(profiler, sample->place, shares[at].wait);
+            places_add_sample(node, part);
+            places_note(profiler, node, end, part);
+            end = recording_elapsed(part, end);
+            if (shares[at].as == AS_CPU)
+                batch->last_running_place = node;
+        }
+    }
+}
+
+static struct share share_of_cpu(const struct batch *batch, const struct batch_terms *terms,
+                                 uint64_t ticks)
+{
+    bool has_ticks = weight_of(batch, KIND(ACTIVITY_TICKED));
+    unsigned kinds = terms->only_ticks && terms->is_ticking ? KIND(ACTIVITY_TICKED)
+                     : terms->is_ticking || has_ticks       ? ON_PROCESSOR
+                                                            : kinds_that_show_work(batch);
+
+    return (struct share){ticks, kinds, AS_CPU, .alike = has_ticks};
+}
+
+static struct share share_of_ready(const struct batch *batch, const struct batch_terms *terms,
+                                   uint64_t ticks)
+{
+    unsigned kinds = weight_of(batch, KIND(ACTIVITY_READY)) ? KIND(ACTIVITY_READY)
+                     : weight_of(batch, AWAKE)              ? AWAKE
+                                                            : KIND(ACTIVITY_BLOCKED);
+
+    return (struct share){ticks, kinds, AS_WAIT, WAIT_PROCESSOR, .least = terms->interval / 2};
+}
+
+/* Much of it with no sample to show for it is no sleep: a hypervisor has taken the processor. */
+static struct share share_of_blocked(const struct batch *batch, const struct batch_terms *terms,
+                                     uint64_t ticks)
+{
+    if (weight_of(batch, KIND(ACTIVITY_BLOCKED)) ||
+        ticks <= MOST_WAITING_LEFT_OVER * terms->interval)
+        return (struct share){ticks, KIND(ACTIVITY_BLOCKED), .as = AS_SEEN};
+    return (struct share){ticks, AWAKE, AS_WAIT, WAIT_OTHER, .least = terms->interval / 2};
+}
+
+static uint64_t left_over(const struct batch *batch, const struct share *share)
+{
+    return weight_of(batch, share->kinds) ? 0 : share->ticks;
+}
+
+/* Returns what it gives up on. */
+static uint64_t settle_cpu(struct batch *batch, const struct batch_terms *terms)
+{
+    uint64_t cpu = batch->period.cpu;
+    bool is_little = cpu <= MOST_CPU_LEFT_OVER * terms->interval;
+
+    if (!terms->is_last && (is_little || !terms->has_no_remedy))
+        return 0;
+    batch->period.wall -= cpu;
+    batch->period.cpu = 0;
+    if (!is_little || !batch->last_running_place || terms->has_no_remedy)
+        return cpu;
+    places_add_sample(batch->last_running_place, cpu);
+    return 0;
+}
+
+/* The longer a short thread lives, the likelier it is to be seen. If its one sample also stood for
+ * all of its life, long ones would count twice where the reader pools them. */
+static bool is_whole_short_life(const struct batch *batch, const struct batch_terms *terms)
+{
+    return terms->is_last && batch->is_first && batch->count < FEW_SAMPLES &&
+           batch->period.wall < FEW_SAMPLES * terms->interval;
+}
+
+struct batch_outcome batch_close(struct batch *batch, struct profiler *profiler,
+                                 const struct batch_terms *terms)
+{
+    struct batch_outcome outcome = {batch->new_cpu, weight_of(batch, kinds_that_show_work(batch)),
+                                    0};
+    uint64_t cpu = smaller_of(batch->period.cpu, batch->period.wall);
+    uint64_t ready = smaller_of(batch->period.ready, batch->period.wall - cpu);
+    struct share shares[SHARES] = {
+        share_of_cpu(batch, terms, cpu),
+        share_of_ready(batch, terms, ready),
+        share_of_blocked(batch, terms, batch->period.wall - cpu - ready),
+    };
+
+    ASSERT_LOCKED();
+    if (is_whole_short_life(batch, terms)) {
+        for (const struct sample *sample = batch->samples; sample < batch->samples + batch->count;
+             sample++)
+            places_note(profiler, sample->node, sample->time, sample->ticks);
+        batch->period = (struct period){0};
+    } else {
+        divide(batch, profiler, shares);
+        cpu = left_over(batch, &shares[0]);
+        ready = left_over(batch, &shares[1]);
+        batch->period = (struct period){cpu + ready + left_over(batch, &shares[2]), cpu, ready};
+        outcome.unseen_cpu = settle_cpu(batch, terms);
+    }
+    batch->saw_blocked_before = batch->saw_blocked;
+    batch->saw_blocked = batch->is_first = false;
+    batch->new_cpu = batch->busy_cpu = batch->count = 0;
+    return outcome;
+}

@@ -1,0 +1,83 @@
+#include "runtime/sampling/rota.h"
+
+enum { FEW = 16, FEWEST_RESTING_VISITS = 2, REST_AFTER_NS = 50000000 };
+
+/* A ring, with whoever is next at its head. */
+struct queue {
+    struct watch *head;
+    size_t count, visits_left;
+};
+
+static struct queue queues[2]; /* by `is_resting` */
+
+static void push(struct watch *watch, bool is_resting)
+{
+    struct queue *queue = &queues[is_resting];
+
+    ASSERT_LOCKED();
+    watch->is_resting = is_resting;
+    if (!queue->count++)
+        queue->head = watch->previous = watch;
+    watch->next = queue->head;
+    watch->previous = queue->head->previous;
+    watch->previous->next = watch->next->previous = watch;
+}
+
+/* A program that starts threads by the thousand cannot keep them all at work. */
+void rota_add(struct watch *watch)
+{
+    push(watch, rota_working() >= FEW);
+}
+
+void rota_remove(struct watch *watch)
+{
+    struct queue *queue = &queues[watch->is_resting];
+
+    ASSERT_LOCKED();
+    watch->previous->next = watch->next;
+    watch->next->previous = watch->previous;
+    if (queue->head == watch)
+        queue->head = watch->next;
+    queue->visits_left = smaller_of(queue->visits_left, --queue->count);
+}
+
+size_t rota_working(void)
+{
+    return queues[false].count;
+}
+
+void rota_begin_round(uint64_t interval_ns)
+{
+    queues[false].visits_left = queues[false].count;
+    queues[true].visits_left = smaller_of(
+        queues[true].count, larger_of(interval_ns / ROTA_NS_PER_VISIT, FEWEST_RESTING_VISITS));
+}
+
+struct watch *rota_next(void)
+{
+    struct queue *queue = &queues[!queues[false].visits_left];
+    struct watch *watch = queue->head;
+
+    if (!queue->visits_left)
+        return NULL;
+    queue->visits_left--;
+    queue->head = watch->next;
+    return watch;
+}
+
+void rota_review(struct watch *watch, uint64_t now)
+{
+    bool is_blocked = watch->profiler->thread->waiting;
+    bool rests = is_blocked && (now > watch->moved_at + clock_ticks(REST_AFTER_NS) ||
+                                (watch->is_resting && rota_working() >= FEW));
+
+    if (rests != watch->is_resting) {
+        rota_remove(watch);
+        push(watch, rests);
+    }
+}
+
+void rota_forget_all(void)
+{
+    queues[false] = queues[true] = (struct queue){0};
+}

@@ -1,0 +1,29 @@
+/* Whom the sampler visits in each round. Threads that work are visited in every one. Those that
+ * have been blocked for a while are *resting*, and take turns within a fixed budget, so that the
+ * others' rate does not depend on their number. All of it needs the lock. */
+#ifndef TTRACE_ROTA_H
+#define TTRACE_ROTA_H
+
+#include "runtime/sampling/watch.h"
+
+/* The sampler leaves this much time for each visit. */
+enum { ROTA_NS_PER_VISIT = 100000 };
+
+void rota_add(struct watch *watch);
+void rota_remove(struct watch *watch);
+
+/* How many are not resting. */
+size_t rota_working(void);
+
+void rota_begin_round(uint64_t interval_ns);
+
+/* NULL at the round's end. */
+struct watch *rota_next(void);
+
+/* After a visit: lets the thread rest, or ends its rest. */
+void rota_review(struct watch *watch, uint64_t now);
+
+/* In a forked child. */
+void rota_forget_all(void);
+
+#endif

@@ -1,0 +1,128 @@
+#include "runtime/sampling/sighting.h"
+
+#include "runtime/base/os/files.h"
+#include "runtime/base/os/signals.h"
+#include "runtime/base/os/threads.h"
+#include "runtime/base/os/time.h"
+#include "runtime/base/proc.h"
+#include "runtime/base/text.h"
+#include "runtime/profiler/word.h"
+
+#include <errno.h>
+#include <string.h>
+
+enum { OPEN_THREADS = 32 };
+enum thread_file { SYSCALL, SCHEDSTAT, THREAD_FILES };
+
+/* Opening takes several times as long as reading, so the latest files stay open. */
+static struct {
+    uint32_t own_tid;
+    bool has_descriptors; /* of its own, so that it never takes a number that the program expects */
+    struct open_file {
+        uint32_t tid;
+        int fd;
+    } files[OPEN_THREADS][THREAD_FILES];
+} sampler;
+
+void sighting_set_up(void)
+{
+    memset(&sampler, 0, sizeof sampler);
+    sampler.own_tid = os_thread_id();
+    sampler.has_descriptors = os_leave_descriptors();
+}
+
+static bool read_thread_file(uint32_t tid, enum thread_file which, char *text, size_t size)
+{
+    struct open_file *file = &sampler.files[tid % OPEN_THREADS][which];
+
+    if (!sampler.has_descriptors)
+        return false;
+    if (file->tid == tid && os_read_text(file->fd, text, size) > 0)
+        return true;
+    if (file->tid && file->fd >= 0)
+        os_close(file->fd);
+    *file =
+        (struct open_file){tid, proc_open_thread(tid, which == SYSCALL ? "syscall" : "schedstat")};
+    return os_read_text(file->fd, text, size) > 0;
+}
+
+struct sighting sighting_of_clocks(uint32_t tid)
+{
+    struct sighting sighting = {.call = SIGHTING_NO_CALL};
+
+    sighting.cpu_ns = os_clock_ns(os_cpu_clock(tid));
+    sighting.moment = clock_moment();
+    return sighting;
+}
+
+static bool has_run_throughout(const struct sighting *last, const struct sighting *now)
+{
+    uint64_t wall_ns = clock_ns(recording_elapsed(last->moment.time, now->moment.time));
+    return now->cpu_ns - last->cpu_ns >= wall_ns - wall_ns / 8;
+}
+
+/* For a thread that is on no processor. After a change of user, only root may read `syscall`. */
+static void read_activity(const struct subject *subject, struct sighting *sighting)
+{
+    char text[128];
+    const char *cursor = text;
+    uint64_t call;
+    bool is_ready;
+
+    if (read_thread_file(subject->tid, SYSCALL, text, sizeof text)) {
+        is_ready = text[0] == 'r';
+        if (text_read_number(&cursor, &call))
+            sighting->call = (int)call;
+    } else if (sampler.has_descriptors &&
+               proc_read_thread(subject->tid, "stat", text, sizeof text) > 0 &&
+               (cursor = proc_stat_field(text, PROC_STATE))) {
+        is_ready = *cursor == 'R';
+    } else {
+        is_ready = has_run_throughout(&subject->last, sighting);
+    }
+    sighting->activity = is_ready ? ACTIVITY_READY : ACTIVITY_BLOCKED;
+}
+
+struct sighting sighting_of(const struct subject *subject)
+{
+    struct sighting sighting = sighting_of_clocks(subject->tid);
+    char text[80];
+
+    if (!sighting.cpu_ns)
+        return sighting;
+    if (sighting.cpu_ns == subject->last.cpu_ns && subject->last.activity != ACTIVITY_UNKNOWN) {
+        if (!subject->is_resting)
+            read_activity(subject, &sighting);
+        return sighting;
+    }
+    if (!word_read(sampler.own_tid, subject->word, !subject->is_ending, &sighting.word))
+        sighting.word = (struct ttrace_word){0};
+
+    uint64_t later_ns = os_clock_ns(os_cpu_clock(subject->tid));
+    if (later_ns != sighting.cpu_ns)
+        sighting.activity = ACTIVITY_RUNNING;
+    else
+        read_activity(subject, &sighting);
+    if (!later_ns)
+        sighting.cpu_ns = 0;
+    else if ((sighting.activity != ACTIVITY_RUNNING ||
+              !has_run_throughout(&subject->last, &sighting)) &&
+             read_thread_file(subject->tid, SCHEDSTAT, text, sizeof text))
+        sighting.ready_ns = proc_ready_ns(text);
+    return sighting;
+}
+
+bool sighting_of_mask(uint32_t tid, uint64_t *mask)
+{
+    enum { LIBCS_OWN_SIGNAL = 33 };
+    static char status[4096];
+
+    if (!sampler.has_descriptors || proc_read_thread(tid, "status", status, sizeof status) <= 0)
+        return false;
+
+    const char *digit = text_after(status, "\nSigBlk:\t");
+    for (*mask = 0; digit && *digit >= '0'; digit++)
+        *mask = *mask << 4 | (uint64_t)(*digit <= '9' ? *digit - '0' : *digit - 'a' + 10);
+    /* A program cannot block that one through libc. The runtime and libc do, for a moment. */
+    return digit && !(*mask & OS_SIGNAL(LIBCS_OWN_SIGNAL));
+}

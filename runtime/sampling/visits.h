@@ -1,0 +1,11 @@
+/* One round of the sampler. It looks at each thread without the lock, and takes that only to note
+ * what it has seen. */
+#ifndef TTRACE_VISITS_H
+#define TTRACE_VISITS_H
+
+#include "runtime/sampling/watch.h"
+
+/* On the sampler's thread, which holds the lock before and after. */
+void visits_make(const struct round *round);
+
+#endif

@@ -1,0 +1,275 @@
+#include "runtime/sampling/watch.h"
+
+#include "runtime/base/settings.h"
+#include "runtime/sampling/places.h"
+
+#include <sys/syscall.h>
+
+enum {
+    LONG_GAP_NS = 50000000,       /* no sample stands for more than this and a few intervals */
+    LONGEST_REST_NS = 400000000,  /* likewise, for a thread that is visited rarely */
+    LATE_NS = 50000,              /* beyond what waking takes anyway */
+    HEAVIEST_SAMPLE_NS = 4000000, /* and a few intervals */
+    FEW_INTERVALS = 4,
+};
+
+/* The time between two sightings. */
+struct interval {
+    struct period period;
+    uint64_t end;
+    recording_ref place; /* at its end; 0 if that is not known */
+};
+
+void watch_start(struct profiler *profiler)
+{
+    struct watch *watch = profiler->watch;
+    struct sighting now = sighting_of_clocks(profiler->tid);
+    struct recording_thread *thread = profiler->thread;
+
+    ASSERT_LOCKED();
+    watch->profiler = profiler;
+    watch->last = now;
+    watch->place = 0;
+    watch->moved_at = now.moment.time;
+    watch->ready_ahead = watch->cpu = watch->seen_cpu = watch->mask_is_due_at = 0;
+    watch->is_hidden = false;
+    watch->batch = (struct batch){.is_first = true};
+    /* The first sample of a forked child stands for its time since the fork. */
+    if (profiler->inherited && !thread->cpu) {
+        watch->last.moment.time = thread->start;
+        watch->last.cpu_ns = 0;
+    }
+    thread->visited_at = watch->last.moment.time;
+}
+
+void watch_skip(struct watch *watch, const struct sighting *sighting)
+{
+    watch->last.moment = sighting->moment;
+    watch->last.cpu_ns = sighting->cpu_ns;
+    watch->last.ready_ns = larger_of(watch->last.ready_ns, sighting->ready_ns);
+    watch->profiler->thread->visited_at = sighting->moment.time;
+}
+
+/* Where a pause lies within it, the thread is taken to have worked alike in both parts. */
+static struct period period_until(struct watch *watch, const struct sighting *sighting)
+{
+    const struct sighting *last = &watch->last;
+    uint64_t paused = recording_elapsed(last->moment.paused, sighting->moment.paused);
+    struct period period = {
+        .wall = sighting->moment.time - last->moment.time,
+        .cpu = clock_ticks(sighting->cpu_ns - last->cpu_ns),
+        .ready =
+            last->ready_ns ? clock_ticks(recording_elapsed(last->ready_ns, sighting->ready_ns)) : 0,
+    };
+    uint64_t counted = smaller_of(period.ready, watch->ready_ahead);
+
+    watch->ready_ahead = sighting->ready_ns && sighting->activity != ACTIVITY_READY
+                             ? 0
+                             : watch->ready_ahead - counted;
+    period.ready -= counted;
+    if (paused) {
+        double share = (double)period.wall / (double)(period.wall + paused);
+
+        period.cpu = (uint64_t)((double)period.cpu * share);
+        period.ready = (uint64_t)((double)period.ready * share);
+    }
+    return period;
+}
+
+/* The node for what it waits in at a place, or 0 if it does not wait. */
+static recording_ref wait_of(struct watch *watch, const struct sighting *sighting,
+                             recording_ref place)
+{
+    recording_ref before = watch->profiler->thread->waiting;
+
+    if (sighting->activity == ACTIVITY_READY)
+        return places_wait(watch->profiler, place, WAIT_PROCESSOR);
+    if (sighting->activity != ACTIVITY_BLOCKED)
+        return 0;
+    /* After a stop, the kernel goes on with a sleep under this name. */
+    if (sighting->call == SYS_restart_syscall && before && place == watch->place)
+        return before;
+    return places_wait(watch->profiler, place, sighting->call);
+}
+
+static bool is_long(uint64_t ticks, const struct round *round, uint64_t beyond_ns)
+{
+    return ticks > FEW_INTERVALS * round->interval + clock_ticks(beyond_ns);
+}
+
+/* A thread whose clock has not moved is where it was, so its time is no estimate. */
+static void see_unmoved(struct watch *watch, const struct sighting *sighting,
+                        const struct round *round, uint64_t ticks)
+{
+    struct recording_thread *thread = watch->profiler->thread;
+    recording_ref wait = wait_of(watch, sighting, watch->place);
+
+    if (!wait || (thread->waiting && is_long(ticks, round, 0)))
+        wait = thread->waiting;
+    else if (sighting->activity == ACTIVITY_READY)
+        watch->ready_ahead += ticks;
+    else
+        thread->waiting = wait;
+    watch->batch.saw_blocked |= thread->waiting != 0;
+    places_add_exact(watch->profiler,
+                     wait ? wait : places_wait(watch->profiler, watch->place, WAIT_PROCESSOR),
+                     sighting->moment.time, ticks);
+}
+
+static void give_up_on(struct watch *watch, uint64_t ticks, uint64_t cpu, uint32_t blind_spots)
+{
+    watch->profiler->thread->unseen += ticks;
+    watch->profiler->thread->unseen_cpu += cpu;
+    records.header->blind_spots |= blind_spots;
+}
+
+/* Takes out of an interval what its one sample cannot stand for. */
+static void take_out_gaps(struct watch *watch, const struct sighting *sighting,
+                          const struct round *round, struct interval *interval)
+{
+    struct period *period = &interval->period;
+    uint64_t cpu = smaller_of(period->cpu, period->wall);
+    uint64_t asleep = recording_elapsed(period->cpu + period->ready, period->wall);
+    recording_ref before = watch->profiler->thread->waiting;
+
+    if (round->follows_absence && is_long(period->wall, round, LONG_GAP_NS)) {
+        give_up_on(watch, period->wall, cpu, PROFILE_BLIND_NO_SAMPLER);
+        *period = (struct period){0};
+        return;
+    }
+    /* It has slept on where it was; or the whole process was stopped. */
+    if (!before && watch->place && sighting->activity != ACTIVITY_BLOCKED &&
+        is_long(asleep, round, LONG_GAP_NS))
+        before = places_wait(watch->profiler, watch->place, WAIT_OTHER);
+    if (before && is_long(asleep, round, HEAVIEST_SAMPLE_NS)) {
+        places_add_exact(watch->profiler, before, interval->end - period->wall + asleep, asleep);
+        period->wall -= asleep;
+    }
+    if (is_long(cpu, round, watch->is_resting ? LONGEST_REST_NS : LONG_GAP_NS)) {
+        give_up_on(watch, cpu, cpu, PROFILE_BLIND_STARVED | tick_obstacle(&watch->tick));
+        period->wall -= cpu;
+        period->cpu = 0;
+        watch->is_hidden = true;
+    }
+}
+
+static struct sample sample_of(struct watch *watch, const struct sighting *sighting,
+                               const struct round *round, const struct interval *interval)
+{
+    const struct period *period = &interval->period;
+    uint64_t ticks = watch->place ? period->wall : larger_of(period->wall, round->interval);
+    uint64_t heaviest = FEW_INTERVALS * round->interval + clock_ticks(HEAVIEST_SAMPLE_NS);
+    bool waits = sighting->activity == ACTIVITY_BLOCKED ||
+                 (sighting->activity == ACTIVITY_READY && period->cpu < period->wall / 2);
+    struct sample sample = {
+        .time = interval->end,
+        .weight = smaller_of(ticks, heaviest) + 1,
+        .ticks = ticks,
+        .place = interval->place,
+        .node = waits ? wait_of(watch, sighting, interval->place) : interval->place,
+        .activity = sighting->activity,
+    };
+
+    /* The sampler had to wait for this sleep to begin, so every sleep gets such a sample, however
+     * short it is. It counts only if there are no better ones. */
+    if (sample.activity == ACTIVITY_BLOCKED && round->lateness > clock_ticks(LATE_NS) &&
+        period->cpu >= round->lateness / 2)
+        sample.weight = smaller_of(sample.weight, round->interval) / BATCH_SIZE + 1;
+    return sample;
+}
+
+/* Chance alone seldom leaves the samples of so much CPU time this far short. */
+static void judge_sight(struct watch *watch, const struct batch_outcome *outcome, uint64_t interval)
+{
+    enum { SOME = 12, MANY = 64, PLENTY = 256 };
+
+    watch->cpu += outcome->cpu;
+    watch->seen_cpu += smaller_of(outcome->seen_cpu, 2 * outcome->cpu + interval);
+    if ((watch->cpu > SOME * interval && watch->seen_cpu < watch->cpu / 4) ||
+        (watch->cpu > MANY * interval && watch->seen_cpu < watch->cpu / 5 * 3))
+        watch->is_hidden = true;
+    if (watch->cpu > PLENTY * interval) {
+        watch->is_hidden &= watch->seen_cpu < watch->cpu / 8 * 7;
+        watch->cpu /= 2;
+        watch->seen_cpu /= 2;
+        if (!watch->is_hidden && settings.signal != SIGNAL_ALWAYS)
+            tick_want(&watch->tick, false);
+    }
+}
+
+static void close_batch(struct watch *watch, const struct round *round, bool is_last)
+{
+    uint32_t obstacle = watch->is_hidden ? tick_obstacle(&watch->tick) : 0;
+    struct batch_terms terms = {
+        .interval = round->interval,
+        .is_ticking = watch->tick.is_armed,
+        .only_ticks = settings.signal == SIGNAL_ALWAYS,
+        .has_no_remedy = obstacle,
+        .is_last = is_last,
+    };
+    struct batch_outcome outcome = batch_close(&watch->batch, watch->profiler, &terms);
+
+    if (outcome.unseen_cpu)
+        give_up_on(watch, outcome.unseen_cpu, outcome.unseen_cpu,
+                   watch->is_hidden ? PROFILE_BLIND_STARVED | obstacle : 0);
+    judge_sight(watch, &outcome, round->interval);
+}
+
+static void see_moved(struct watch *watch, const struct sighting *sighting,
+                      const struct round *round, recording_ref place)
+{
+    struct recording_thread *thread = watch->profiler->thread;
+    struct interval interval = {period_until(watch, sighting), sighting->moment.time, place};
+
+    thread->cpu += interval.period.cpu;
+    take_out_gaps(watch, sighting, round, &interval);
+    watch->moved_at = interval.end;
+    watch->last.activity = place ? sighting->activity : ACTIVITY_UNKNOWN;
+    if (!place) {
+        batch_add(&watch->batch, interval.period, NULL);
+        thread->waiting = 0;
+        return;
+    }
+
+    struct sample sample = sample_of(watch, sighting, round, &interval);
+    batch_add(&watch->batch, interval.period, &sample);
+    thread->waiting = sighting->activity == ACTIVITY_BLOCKED ? sample.node : 0;
+    watch->place = place;
+}
+
+void watch_see(struct watch *watch, const struct sighting *sighting, const struct round *round)
+{
+    struct profiler *profiler = watch->profiler;
+    uint64_t now = sighting->moment.time;
+
+    ASSERT_LOCKED();
+    if (now <= watch->last.moment.time || sighting->cpu_ns < watch->last.cpu_ns)
+        return;
+
+    bool has_moved =
+        sighting->cpu_ns != watch->last.cpu_ns || watch->last.activity == ACTIVITY_UNKNOWN;
+    recording_ref place = has_moved ? places_of_word(profiler, &sighting->word) : watch->place;
+    /* After its last destructor, a thread's life goes on only while it runs traced code. */
+    if (profiler->thread->ended && (!place || place == profiler->root)) {
+        watch_skip(watch, sighting);
+        watch->last.activity = ACTIVITY_UNKNOWN;
+        return;
+    }
+    if (profiler->thread->ended)
+        profiler->thread->last = larger_of(profiler->thread->last, now);
+    if (has_moved)
+        see_moved(watch, sighting, round, place);
+    else
+        see_unmoved(watch, sighting, round, now - watch->last.moment.time);
+    watch_skip(watch, sighting);
+    if (batch_is_due(&watch->batch, now))
+        close_batch(watch, round, false);
+}
+
+void watch_settle(struct watch *watch, const struct round *round)
+{
+    struct sighting sighting = sighting_of_clocks(watch->profiler->tid);
+
+    watch_see(watch, &sighting, round);
+    close_batch(watch, round, true);
+}

@@ -1,0 +1,47 @@
+/* What sampling keeps of one thread, and what it makes of each sighting. All of it needs the lock.
+ */
+#ifndef TTRACE_WATCH_H
+#define TTRACE_WATCH_H
+
+#include "runtime/sampling/batch.h"
+#include "runtime/sampling/tick.h"
+
+/* It stays with its profiler, and serves each of that one's threads. */
+struct watch {
+    struct tick tick;
+    struct profiler *profiler; /* NULL unless the thread is being watched */
+    struct sighting last;
+    recording_ref place;  /* where it was last seen */
+    uint64_t ready_ahead; /* time ready that has been counted before the kernel has */
+    uint64_t moved_at;    /* when it was last found to have run */
+    /* Lately: its CPU time, and what the sampler's own samples of that weigh. */
+    uint64_t cpu, seen_cpu;
+    bool is_hidden;          /* those fall short */
+    uint64_t mask_is_due_at; /* for the sampler to look at its signal mask again */
+    struct batch batch;
+
+    /* These belong to rota.h. */
+    struct watch *next, *previous;
+    bool is_resting;
+};
+
+/* How the sampler was doing when a sighting was made. Times are in ticks. */
+struct round {
+    uint64_t interval; /* as planned */
+    uint64_t lateness;
+    bool follows_absence; /* there has been no sampler for a while */
+};
+
+/* Starts to watch an attached thread, whose profiler has a watch. */
+void watch_start(struct profiler *profiler);
+
+/* Accounts for the time since the sighting before. An older one than that is ignored. */
+void watch_see(struct watch *watch, const struct sighting *sighting, const struct round *round);
+
+/* Brings the recording up to date with the thread's clocks, and leaves nothing for later. */
+void watch_settle(struct watch *watch, const struct round *round);
+
+/* Passes over the time since the sighting before. */
+void watch_skip(struct watch *watch, const struct sighting *sighting);
+
+#endif
