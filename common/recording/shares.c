@@ -176,10 +176,61 @@ static void set_variances(const struct division *division, struct share *share)
     share->variance[TIME_WAIT] = variance_of(division, share, false, true);
 }
 
-/* What the samples have missed is taken to be where the thread seemed to wait. But if that is most
- * of its CPU time, the rest is reported as not seen. */
+/* By how much a holder's CPU time grows, and its waiting, if samples of the first weigh more. */
+static void reweigh(const struct tally *holder, double weight, double factors[SHARE_PARTS])
+{
+    double weighted = weight * holder->cpu_ns + holder->waiting_ns;
+
+    factors[SHARE_WAITING] = weighted > 0 ? (holder->cpu_ns + holder->waiting_ns) / weighted : 1;
+    factors[SHARE_CPU] = weight * factors[SHARE_WAITING];
+}
+
+static double reweighed_cpu_ns(const struct division *division, double weight)
+{
+    double ns = 0, factors[SHARE_PARTS];
+
+    for (uint32_t at = division->thread->root; at < division->thread->tally_end; at++) {
+        reweigh(&division->snapshot->tallies[at], weight, factors);
+        ns += division->snapshot->tallies[at].cpu_ns * factors[SHARE_CPU];
+    }
+    return ns;
+}
+
+/* If samples have caught a thread running less often than it ran, those that did stand for more. */
+static void raise_cpu(struct division *division, double exact_ns)
+{
+    enum { MOST_WEIGHT = 3, STEPS = 14 };
+    struct share *first = shares_at(division->shares, division->first_share);
+    struct share *end = shares_at(division->shares, division->shares->shares.count);
+    double low = 1, high = MOST_WEIGHT, factors[SHARE_PARTS];
+
+    for (const struct share *share = first; share < end; share++) {
+        struct tally *holder = &division->snapshot->tallies[share->key.holder];
+
+        if (share->key.site == SHARE_UNSAMPLED) {
+            exact_ns -= share->ns[SHARE_CPU];
+        } else {
+            holder->cpu_ns += share->ns[SHARE_CPU];
+            holder->waiting_ns += share->ns[SHARE_WAITING];
+        }
+    }
+    if (reweighed_cpu_ns(division, 1) >= exact_ns)
+        return;
+    for (int step = 0; step < STEPS; step++)
+        *(reweighed_cpu_ns(division, (low + high) / 2) < exact_ns ? &low : &high) =
+            (low + high) / 2;
+    for (struct share *share = first; share < end; share++) {
+        reweigh(&division->snapshot->tallies[share->key.holder], low, factors);
+        for (int part = 0; part < SHARE_PARTS && share->key.site != SHARE_UNSAMPLED; part++)
+            share->ns[part] *= factors[part];
+    }
+}
+
+/* Closes what gap remains. A little CPU time that is still missing is taken to be where the thread
+ * seemed to wait, and any more is reported as not seen. */
 static void fit_cpu(struct division *division, double exact_ns)
 {
+    const double little = 0.1;
     size_t end = division->shares->shares.count;
     double sums[SHARE_PARTS] = {0};
 
@@ -189,7 +240,7 @@ static void fit_cpu(struct division *division, double exact_ns)
 
     double too_much = ratio(sums[SHARE_CPU] - exact_ns, sums[SHARE_CPU]);
     double missed = ratio(exact_ns - sums[SHARE_CPU], sums[SHARE_WAITING]);
-    double unseen = ratio(exact_ns - 2 * sums[SHARE_CPU], sums[SHARE_WAITING]);
+    double unseen = ratio(exact_ns - (1 + little) * sums[SHARE_CPU], sums[SHARE_WAITING]);
 
     for (size_t at = division->first_share; at < end; at++) {
         struct share *share = shares_at(division->shares, at);
@@ -226,5 +277,7 @@ void shares_divide(struct shares *shares, struct snapshot *snapshot,
         return;
     for (size_t at = division.first_share; at < shares->shares.count; at++)
         set_variances(&division, shares_at(shares, at));
+    if (division.first_share < shares->shares.count)
+        raise_cpu(&division, ns_of(&division, thread->thread.cpu));
     fit_cpu(&division, ns_of(&division, thread->thread.cpu));
 }

@@ -14,9 +14,10 @@ struct tally {
     uint32_t holder; /* itself, or the one whose time it divides */
     /* Of a holder: its own samples and those of its children. */
     double weight, squares;
-    uint32_t group; /* of borrowing.h */
-    uint32_t share; /* of shares.h */
-    uint32_t index; /* in the profile, plus 1 */
+    double cpu_ns, waiting_ns; /* and what they make of its time */
+    uint32_t group;            /* of borrowing.h */
+    uint32_t share;            /* of shares.h */
+    uint32_t index;            /* in the profile, plus 1 */
     bool is_wanted;
 };
 

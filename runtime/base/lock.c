@@ -6,7 +6,6 @@
 enum { STACK_NEEDED = 2048 };
 
 static lock_fork_handler *on_fork;
-static uint64_t programs_mask;
 
 void lock_set_up(lock_fork_handler *forked)
 {
@@ -30,7 +29,6 @@ bool lock_enter(struct hold *hold)
     probe_stack();
     hold->signal_mask = os_block_signals(~OS_FAULTS);
     mutex_acquire();
-    programs_mask = hold->signal_mask;
     if (mutex_is_in_new_child()) {
         mutex_accept_fork();
         on_fork();
@@ -45,15 +43,8 @@ void lock_leave(const struct hold *hold)
     message_flush();
 }
 
-void lock_yield(const struct hold *hold)
+void lock_yield(void)
 {
     mutex_release();
     mutex_acquire();
-    programs_mask = hold->signal_mask;
-}
-
-uint64_t lock_programs_mask(void)
-{
-    ASSERT_LOCKED();
-    return programs_mask;
 }

@@ -28,9 +28,6 @@ bool lock_enter(struct hold *hold);
 void lock_leave(const struct hold *hold);
 
 /* Lets others in, in the middle of long work. */
-void lock_yield(const struct hold *hold);
-
-/* The signals that the holder had blocked before lock_enter(). */
-uint64_t lock_programs_mask(void);
+void lock_yield(void);
 
 #endif

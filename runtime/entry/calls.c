@@ -21,7 +21,7 @@ static void refresh_names(void)
     threads_refresh_name(this_profiler);
     threads_live(&count);
     if (count <= MOST_THREADS_TO_RENAME)
-        threads_for_each(&hold, threads_refresh_name);
+        threads_for_each(threads_refresh_name);
     lock_leave(&hold);
 }
 

@@ -99,8 +99,7 @@ static void read_site(const char **cursor, struct site_text *text)
 #define HAS_MEMBER(unit, member)                                                                   \
     ((unit)->size > offsetof(struct ttrace_unit, member) && (unit)->member)
 
-static void fill_slots(const struct ttrace_unit *unit, const char *table, bool recording,
-                       const struct hold *hold)
+static void fill_slots(const struct ttrace_unit *unit, const char *table, bool recording)
 {
     enum { SITES_AT_ONCE = 128 };
     struct site_text text = {.file = "", .folder = HAS_MEMBER(unit, folder) ? unit->folder : NULL};
@@ -116,20 +115,20 @@ static void fill_slots(const struct ttrace_unit *unit, const char *table, bool r
         __atomic_store_n(&slot->site, !site && sampled ? TTRACE_SITE_IDLE : site, __ATOMIC_RELEASE);
         samples |= sampled && site;
         if ((slot - unit->slots + 1) % SITES_AT_ONCE == 0)
-            lock_yield(hold);
+            lock_yield();
     }
     if (samples)
         sampling_start(true);
 }
 
-static void add_sites(const struct ttrace_unit *unit, bool recording, const struct hold *hold)
+static void add_sites(const struct ttrace_unit *unit, bool recording)
 {
     size_t size = sites_unpack(unit->sites, NULL);
     char *table = size > 1 ? memory_resize(NULL, 0, size) : NULL;
 
     if (table) {
         sites_unpack(unit->sites, table);
-        fill_slots(unit, table, recording, hold);
+        fill_slots(unit, table, recording);
         memory_resize(table, size, 0);
     } else if (size > 1) {
         message_fault(ENOMEM, "cannot map memory", NULL, "some functions run untraced");
@@ -179,11 +178,12 @@ static void enroll(const struct ttrace_unit *unit, struct ttrace_word *program_w
         if (!program_word_known)
             remember(unit->module);
         connect_module(unit->module, on);
-        add_sites(unit, on && !records_error(), &hold);
+        add_sites(unit, on && !records_error());
         if (on)
             add_rules(unit);
     }
     lock_leave(&hold);
+    sampling_prepare_thread();
     if (moved)
         repoint_early_modules();
 }

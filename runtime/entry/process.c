@@ -58,6 +58,7 @@ static void after_fork_in_child(void)
         threads_inherit(stack_at_fork);
     sampling_continue();
     lock_leave(&hold);
+    sampling_prepare_thread();
 }
 
 /* Where the kernel does not wipe a child's profilers, it would go on in its parent's recording. */
@@ -80,7 +81,7 @@ void process_leave_at_once(void)
     if (!image_is_ours() || !lock_enter(&hold))
         return;
     if (records.header) {
-        threads_for_each(&hold, sampling_settle);
+        threads_for_each(sampling_settle);
         records.header->heartbeat = clock_now_bare();
         __atomic_store_n(&records.header->finished, true, __ATOMIC_RELEASE);
     }
@@ -189,6 +190,7 @@ static void start(void)
     if (probe && settings.always_sample)
         sampling_start(false);
     lock_leave(&hold);
+    sampling_prepare_thread();
 }
 
 bool process_start(void)

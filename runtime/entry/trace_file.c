@@ -32,7 +32,7 @@ static int begin_reading(void)
     if (!lock_enter(&hold))
         return EDEADLK;
     if (records_open()) {
-        threads_for_each(&hold, update_thread);
+        threads_for_each(update_thread);
         /* The last thread calls exit() after its own destructors. */
         if (this_profiler->attached && this_profiler->thread->ended)
             this_profiler->thread->last = clock_now();

@@ -115,11 +115,12 @@ static void step_aside(void)
             tick_want(&live[at]->watch->tick, true);
 }
 
-static bool should_go_on(struct privilege *privilege)
+static bool should_go_on(struct privilege *privilege, uint64_t *delay_ns)
 {
     mutex_release();
     bool is_asked = is_asked_to_act(), follows = privilege_follow(privilege);
     bool may_be_alone = leader_has_gone();
+    *delay_ns = sighting_of_own_delay();
     mutex_acquire();
 
     if (!follows)
@@ -129,35 +130,42 @@ static bool should_go_on(struct privilege *privilege)
     return follows && !is_asked && !records_error() && !(may_be_alone && has_no_other_thread());
 }
 
-/* Returns how late it has woken. */
-static uint64_t rest(uint64_t ns)
+/* Returns the round that follows. `delay_ns` is its own time ready, as of a recent round. */
+static struct round rest(uint64_t ns, uint64_t delay_ns)
 {
     uint32_t wakes = sampler.wakes;
     uint64_t due = with_pauses(clock_moment()) + clock_ticks(ns);
 
     mutex_release();
     os_wait(&sampler.wakes, wakes, ns);
+
+    uint64_t lateness = recording_elapsed(due, with_pauses(clock_moment()));
+    bool was_stopped = clock_ns(lateness) > CHECK_INTERVAL_NS &&
+                       sighting_of_own_delay() < delay_ns + clock_ns(lateness) / 2;
     mutex_acquire();
-    return recording_elapsed(due, with_pauses(clock_moment()));
+
+    struct round round = sampler_round();
+    round.lateness = lateness;
+    round.follows_stop = was_stopped;
+    return round;
 }
 
 static void make_rounds(void)
 {
-    uint64_t random = image.id, checked_at = 0;
+    uint64_t random = image.id, checked_at = 0, delay_ns = 0;
     uint64_t rest_ns = records.header ? SHORTEST_INTERVAL_NS : FORK_GRACE_NS;
     struct privilege privilege = privilege_now();
 
     while (!sampler.holds) {
-        uint64_t lateness = rest(rest_ns), now = with_pauses(clock_moment());
-        struct round round = sampler_round();
+        struct round round = rest(rest_ns, delay_ns);
+        uint64_t now = with_pauses(clock_moment());
 
-        round.lateness = lateness;
         if (!clock_is_paused() && !sampler.holds) {
             visits_make(&round);
             sampler.was_away = false;
         }
         if (now > checked_at + clock_ticks(CHECK_INTERVAL_NS)) {
-            if (!should_go_on(&privilege))
+            if (!should_go_on(&privilege, &delay_ns))
                 return;
             checked_at = now;
         }

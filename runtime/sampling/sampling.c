@@ -22,19 +22,9 @@ static bool give_watch(struct profiler *profiler)
     return profiler->watch;
 }
 
-/* The sampler cannot take a processor from a real-time thread, even to arm its tick. */
-static void want_own_tick(struct watch *watch)
-{
-    if (watch->tick.has_stack && (settings.signal == SIGNAL_ALWAYS || os_is_real_time()))
-        tick_want(&watch->tick, true);
-}
-
 static void on_created(struct profiler *profiler)
 {
-    if (give_watch(profiler)) {
-        tick_prepare(&profiler->watch->tick, profiler->tid);
-        want_own_tick(profiler->watch);
-    }
+    give_watch(profiler);
 }
 
 static void on_attached(struct profiler *profiler)
@@ -75,7 +65,8 @@ static void on_reaped(struct profiler *profiler)
     }
 }
 
-const struct thread_observer sampling_observer = {on_created, on_attached, on_ending, on_reaped};
+const struct thread_observer sampling_observer = {on_created, on_attached, sampling_prepare_thread,
+                                                  on_ending, on_reaped};
 
 static void see_own_thread(enum activity activity)
 {
@@ -139,27 +130,27 @@ void sampling_start(bool has_sampled_sites)
     sampler_keep_running();
 }
 
-void sampling_prepare_thread(void)
+/* The sampler cannot take a processor from a real-time thread, even to arm its tick. */
+void sampling_follow_scheduling(void)
 {
-    struct profiler *profiler = this_profiler;
+    struct watch *watch = this_profiler->watch;
     struct hold hold;
 
-    if (watch_of(profiler) && !profiler->watch->tick.tid && !profiler->thread->ended &&
-        profiler_lock(profiler, &hold)) {
-        on_created(profiler);
-        profiler_unlock(profiler, &hold);
+    if (watch && watch->tick.has_stack && (settings.signal == SIGNAL_ALWAYS || os_is_real_time()) &&
+        image_is_ours() && lock_enter(&hold)) {
+        if (this_profiler->watch)
+            tick_want(&watch->tick, true);
+        lock_leave(&hold);
     }
 }
 
-void sampling_follow_scheduling(void)
+void sampling_prepare_thread(void)
 {
-    struct hold hold;
+    struct profiler *profiler = this_profiler;
 
-    if (this_profiler->watch && os_is_real_time() && image_is_ours() && lock_enter(&hold)) {
-        if (this_profiler->watch)
-            want_own_tick(this_profiler->watch);
-        lock_leave(&hold);
-    }
+    if (profiler->watch && !(profiler->attached && profiler->thread->ended) &&
+        tick_prepare(&profiler->watch->tick, profiler->tid))
+        sampling_follow_scheduling();
 }
 
 void sampling_hold_tick(void)

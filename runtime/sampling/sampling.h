@@ -8,7 +8,7 @@ extern const struct thread_observer sampling_observer;
 
 /* These take the lock if they need it. */
 
-/* Gives the calling thread what it takes to get a tick, if it is older than the sampler. */
+/* Gives the calling thread what it takes to get a tick, if sampling has started. */
 void sampling_prepare_thread(void);
 
 /* The calling thread's scheduling has changed. */

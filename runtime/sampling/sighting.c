@@ -112,6 +112,13 @@ struct sighting sighting_of(const struct subject *subject)
     return sighting;
 }
 
+uint64_t sighting_of_own_delay(void)
+{
+    char text[80];
+    return read_thread_file(sampler.own_tid, SCHEDSTAT, text, sizeof text) ? proc_ready_ns(text)
+                                                                           : 0;
+}
+
 bool sighting_of_mask(uint32_t tid, uint64_t *mask)
 {
     enum { LIBCS_OWN_SIGNAL = 33 };

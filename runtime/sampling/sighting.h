@@ -42,6 +42,9 @@ void sighting_set_up(void);
 /* A thread that has not run since the last look is where it was, so its word is not read. */
 struct sighting sighting_of(const struct subject *subject);
 
+/* How long the sampler itself has been ready with no processor. */
+uint64_t sighting_of_own_delay(void);
+
 /* The signals that the program has blocked on a thread. False if that cannot be told just now. */
 bool sighting_of_mask(uint32_t tid, uint64_t *mask);
 

@@ -68,23 +68,27 @@ static bool is_fit(const stack_t *stack)
     return !(stack->ss_flags & SS_DISABLE) && stack->ss_size >= least_stack;
 }
 
-void tick_prepare(struct tick *own, uint32_t tid)
+static bool give_stack(struct tick *own)
+{
+    if (!own->stack && __atomic_load_n(&stack_count, __ATOMIC_RELAXED) < MOST_STACKS &&
+        (own->stack = os_map_stack(STACK_SIZE)))
+        __atomic_add_fetch(&stack_count, 1, __ATOMIC_RELAXED);
+    return own->stack &&
+           !os_signal_stack(&(stack_t){.ss_sp = own->stack, .ss_size = STACK_SIZE}, NULL);
+}
+
+bool tick_prepare(struct tick *own, uint32_t tid)
 {
     stack_t stack = {0};
 
-    ASSERT_LOCKED();
     if (fixed_obstacle || own->tid || !image_is_ours() || os_signal_stack(NULL, &stack))
-        return;
+        return false;
     own->tid = tid;
-    own->blocks_signal = lock_programs_mask() & OS_SIGNAL(SIGURG);
-    if (stack.ss_flags & SS_DISABLE) {
-        if (!own->stack && stack_count < MOST_STACKS)
-            stack_count += (own->stack = os_map_stack(STACK_SIZE)) != NULL;
-        stack = (stack_t){.ss_sp = own->stack, .ss_size = STACK_SIZE};
-        if (!own->stack || os_signal_stack(&stack, NULL))
-            return;
-    }
-    own->has_stack = is_fit(&stack);
+    own->blocks_signal = os_block_signals(0) & OS_SIGNAL(SIGURG);
+    __atomic_store_n(&own->has_stack,
+                     stack.ss_flags & SS_DISABLE ? give_stack(own) : is_fit(&stack),
+                     __ATOMIC_RELEASE);
+    return true;
 }
 
 uint32_t tick_obstacle(const struct tick *tick)

@@ -25,6 +25,10 @@ struct tick {
     bool may_wait_for_signal; /* it has been in a call where even this signal could be noticed */
 };
 
+/* By the thread itself, which gets a signal stack unless it has one. False if it has had its turn.
+ */
+bool tick_prepare(struct tick *own, uint32_t tid);
+
 /* These two pairs stand around the program's calls: those that change the calling thread's mask or
  * signal stack, and those that change a handler. They take the lock only if a tick is in use. */
 void tick_hold(struct tick *own);
@@ -35,9 +39,6 @@ void tick_release_all(void);
 /* The rest need the lock. */
 
 void tick_set_up(os_handler *handler);
-
-/* By the thread itself, which gets a signal stack unless it has one. */
-void tick_prepare(struct tick *own, uint32_t tid);
 
 /* Why the thread can have no tick, as an enum profile_blind_spot; or 0. */
 uint32_t tick_obstacle(const struct tick *tick);

@@ -138,7 +138,8 @@ static void take_out_gaps(struct watch *watch, const struct sighting *sighting,
         return;
     }
     /* It has slept on where it was; or the whole process was stopped. */
-    if (!before && watch->place && sighting->activity != ACTIVITY_BLOCKED &&
+    if (!before && watch->place &&
+        (sighting->activity != ACTIVITY_BLOCKED || round->follows_stop) &&
         is_long(asleep, round, LONG_GAP_NS))
         before = places_wait(watch->profiler, watch->place, WAIT_OTHER);
     if (before && is_long(asleep, round, HEAVIEST_SAMPLE_NS)) {

@@ -29,6 +29,7 @@ struct watch {
 struct round {
     uint64_t interval; /* as planned */
     uint64_t lateness;
+    bool follows_stop;    /* that lateness is because the whole process was stopped */
     bool follows_absence; /* there has been no sampler for a while */
 };
 

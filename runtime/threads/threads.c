@@ -307,6 +307,8 @@ struct profiler *threads_adopt(void)
     if (profiler && !threads_attach(profiler))
         profiler = NULL;
     lock_leave(&hold);
+    if (profiler)
+        observer->started();
     return profiler;
 }
 
@@ -317,11 +319,11 @@ struct profiler *const *threads_live(size_t *count)
     return threads.live;
 }
 
-void threads_for_each(const struct hold *hold, void (*visit)(struct profiler *profiler))
+void threads_for_each(void (*visit)(struct profiler *profiler))
 {
     for (size_t left = threads.live_count; left; left = smaller_of(left - 1, threads.live_count)) {
         visit(threads.live[left - 1]);
-        lock_yield(hold);
+        lock_yield();
     }
 }
 

@@ -9,10 +9,12 @@
 
 #include "runtime/profiler/profiler.h"
 
-/* Each is called under the lock: `created` and `ending` by the thread itself, the others by any. */
+/* `created`, `started` and `ending` are called by the thread itself, and the others by any. All but
+ * `started`, which is for slow work, are called under the lock. */
 struct thread_observer {
     void (*created)(struct profiler *profiler);
     void (*attached)(struct profiler *profiler);
+    void (*started)(void);
     void (*ending)(struct profiler *profiler);
     void (*reaped)(struct profiler *profiler);
 };
@@ -38,7 +40,7 @@ struct profiler *const *threads_live(size_t *count);
 
 /* Calls `visit` for each of them, and lets others have the lock in between. It may reap the one
  * that it is given. One that starts meanwhile may be left out, and another be visited twice. */
-void threads_for_each(const struct hold *hold, void (*visit)(struct profiler *profiler));
+void threads_for_each(void (*visit)(struct profiler *profiler));
 
 /* Reaps a thread if it has gone. */
 bool threads_reap(struct profiler *profiler);
