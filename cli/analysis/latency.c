@@ -190,6 +190,31 @@ static void add_timeline(const struct fold *fold)
     free(seen);
 }
 
+static int longest_call_first(const void *left, const void *right)
+{
+    const struct latency_row *const *a = left, *const *b = right;
+
+    return ARRAY_COMPARE((*b)->durations.max_ns, (*a)->durations.max_ns);
+}
+
+/* A row that has lost some of its slowest calls gets none again, since they would mislead. */
+static void explain_slowest(struct latencies *latencies, const struct slow_source *source)
+{
+    size_t count = key_set_count(&latencies->keys), most = latencies->most_with_slowest;
+    struct latency_row **rows = allocate(count, sizeof(struct latency_row *));
+
+    for (size_t i = 0; i < count; i++)
+        rows[i] = &latencies->rows[i];
+    allocate_sort((void *)rows, count, sizeof(struct latency_row *), longest_call_first);
+    for (size_t i = 0; i < count; i++) {
+        rows[i]->is_without_slowest |= most && i >= most && rows[i]->slowest.count;
+        if (rows[i]->is_without_slowest)
+            slowest_free(&rows[i]->slowest);
+        slowest_explain(&rows[i]->slowest, source);
+    }
+    free((void *)rows);
+}
+
 void latencies_add(struct latencies *latencies, const struct tree *tree, const struct time_map *map)
 {
     const struct profile *profile = tree->profile;
@@ -202,8 +227,7 @@ void latencies_add(struct latencies *latencies, const struct tree *tree, const s
         fold.row_of[i] = find_row(latencies, tree, &profile->sites[i]);
     add_histograms(&fold);
     add_timeline(&fold);
-    for (size_t i = 0; i < key_set_count(&latencies->keys); i++)
-        slowest_explain(&latencies->rows[i].slowest, &source);
+    explain_slowest(latencies, &source);
     free(fold.row_of);
     free(fold.has_histograms);
 }

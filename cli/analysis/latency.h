@@ -18,11 +18,14 @@ struct latency_row {
     double total_ns; /* roughly */
     struct durations durations;
     struct slowest slowest;
+    bool is_without_slowest; /* for the sake of `most_with_slowest` */
 };
 
-/* Set the name, and zero the rest. */
+/* Set the first two, and zero the rest. */
 struct latencies {
     const char *name; /* a NAME, whose matches make one row; NULL for a row each */
+    /* Unless it is 0, only so many rows keep their slowest calls: those that have the longest. */
+    size_t most_with_slowest;
     struct key_set keys;
     struct latency_row *rows; /* for each key */
 };

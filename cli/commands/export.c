@@ -55,7 +55,7 @@ static void add_tree(void *context, const struct tree *tree)
 static void write_output(struct export_job *job, enum time_kind time, FILE *stream)
 {
     if (job->format == EXPORT_HTML)
-        html_write(stream, &job->page, &job->functions, &job->narrowing);
+        html_write(stream, &job->page, &job->functions, &job->narrowing, time);
     else if (job->format == EXPORT_PPROF)
         pprof_write(stream, &job->paths, &job->functions.summary, time);
     else
@@ -77,6 +77,7 @@ static int run_export(int argc, char **argv)
         usage_error(&export_command, "name at least one TRACE");
     protect_traces(job.output, false);
     narrowing_set_view(&job.narrowing, job.by);
+    job.narrowing.with_time_map = job.format == EXPORT_HTML;
     job.paths.with_waits = job.by == VIEW_WAIT;
 
     narrowing_visit(&job.narrowing, traces, add_tree, &job);

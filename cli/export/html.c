@@ -4,10 +4,13 @@
 #include "cli/base/names.h"
 #include "cli/export/stacks.h"
 #include "cli/output/json.h"
+#include "cli/output/precision.h"
 #include "cli/output/report.h"
 #include "cli/output/warnings.h"
 
 #include <stdlib.h>
+
+#define MOST_GUESSED_PART 0.9
 
 /* Made from cli/html/ by embed_page.cmake. */
 extern const unsigned char html_page_start[], html_page_end[];
@@ -23,31 +26,95 @@ static void write_script_text(void *stream, const char *text, size_t length)
     }
 }
 
-static void put_summary(struct json *json, const struct summary *summary, enum view_by by)
+static void put_summary(struct json *json, const struct breakdown *breakdown, enum view_by by,
+                        enum time_kind time)
 {
+    const struct summary *summary = &breakdown->summary;
     struct record record = {0};
 
     record_text(&record, "version", TTRACE_VERSION);
     record_text(&record, "by", view_by_name(by));
+    record_text(&record, "time", time_name(time));
     record_count(&record, "left_out_ns", summary->left_out.self_ns);
-    record_count(&record, "thread_ns", summary->threads.self_ns);
+    record_count(&record, "untraced_ns", summary->untraced.self_ns);
+    record_count(&record, "run_count", breakdown->run_count);
     record_count(&record, "thread_count", summary->thread_count);
     record_count(&record, "process_count", summary->process_count);
     json_fields(json, &record);
 }
 
-static void put_notes(struct json *json, const struct breakdown *breakdown)
+/* What the command's table says about that time. */
+static void put_notes(struct json *json, const struct breakdown *breakdown, enum time_kind time)
 {
-    struct warnings warnings = warnings_of(&breakdown->summary, TIME_WALL);
-    struct advice advice = overhead_advise(&breakdown->overhead, breakdown->summary.traced.self_ns);
+    const struct summary *summary = &breakdown->summary;
+    struct report report =
+        breakdown_report(breakdown, (struct time_choice){true, time}, FORMAT_JSON);
+    struct precision precision = precision_of(&report.list, report.by, summary);
+    struct warnings warnings = warnings_of(summary, time);
+    struct record record = {0};
 
-    json_open_array(json, "notes");
+    json_open_object(json, time_name(time));
+    record_flag(&record, "has_too_few_samples", precision.grade == PRECISION_NONE);
+    json_fields(json, &record);
+    json_open_array(json, "sentences");
     for (size_t i = 0; i < warnings.count; i++)
         json_text(json, warnings.sentences[i]);
-    if (advice.scope_count)
-        json_text(json, report_cost_sentence(&advice));
+    json_text(json, warnings_empty_sentence(summary, time));
+    json_text(json, precision.sentence);
+    if (report.advice.scope_count)
+        json_text(json, report_cost_sentence(&report.advice));
     json_close_array(json);
-    advice_free(&advice);
+    json_close_object(json);
+    report_free(&report);
+}
+
+/* The page offers the times that have notes. With no traced time, one is enough. */
+static void put_times(struct json *json, const struct breakdown *breakdown, enum time_kind first)
+{
+    const struct summary *summary = &breakdown->summary;
+    bool has_choice = summary->traced.self_ns && !summary_is_from_perf(summary);
+
+    json_open_object(json, "notes");
+    for (enum time_kind time = 0; time < TIME_KINDS; time++) {
+        if (time == first || (has_choice && !time_fault(time, summary)))
+            put_notes(json, breakdown, time);
+    }
+    json_close_object(json);
+}
+
+/* A chart of time that is nearly all spread evenly would show a steady run, which nothing saw. */
+static bool has_times(const struct page_figures *figures)
+{
+    struct blur sum = {0};
+
+    for (size_t i = 0; i < figures->intervals.count; i++)
+        blur_add(&sum, &figures->blurs[i]);
+    return sum.ns[TIME_WALL] > 0 &&
+           (blur_cause(&sum) == BLUR_SAMPLES || blur_part(&sum) < MOST_GUESSED_PART);
+}
+
+static void put_axis(struct json *json, const struct page_figures *figures)
+{
+    const struct intervals *intervals = &figures->intervals;
+    struct record record = {0};
+
+    json_open_object(json, "axis");
+    record_count(&record, "start_ns", intervals->start_ns);
+    record_count(&record, "end_ns", intervals->end_ns);
+    record_count(&record, "step_ns", intervals->step_ns);
+    record_count(&record, "count", has_times(figures) ? intervals->count : 0);
+    json_fields(json, &record);
+    json_open_array(json, "blurs");
+    for (size_t i = 0; i < intervals->count; i++) {
+        enum blur_cause cause = blur_cause(&figures->blurs[i]);
+
+        record = (struct record){0};
+        record_count(&record, "cause", cause);
+        record_count(&record, "coarsest_ns", cause ? figures->blurs[i].coarsest_ns[cause] : 0);
+        json_values(json, &record);
+    }
+    json_close_array(json);
+    json_close_object(json);
 }
 
 static void put_narrowing(struct json *json, const struct narrowing *narrowing)
@@ -59,19 +126,6 @@ static void put_narrowing(struct json *json, const struct narrowing *narrowing)
         json_text(json, *phrase);
     json_close_array(json);
     free(phrases);
-}
-
-/* The times that the traces tell apart, and the one that the page opens on. */
-static void put_times(struct json *json, const struct figures *whole)
-{
-    static const char *const names[TIME_KINDS] = {"wall", "cpu", "wait"};
-    bool has_cpu = whole->cpu_ns != PROFILE_UNKNOWN && whole->self_ns;
-    bool waits_much = has_cpu && whole->self_ns - whole->cpu_ns > whole->self_ns / 4;
-    struct record record = {0};
-
-    record_text(&record, "time", names[waits_much ? TIME_CPU : TIME_WALL]);
-    json_fields(json, &record);
-    json_texts(json, "times", names, has_cpu ? TIME_KINDS : 1);
 }
 
 static void put_names(struct json *json, const char *key, const struct key_set *names)
@@ -153,6 +207,7 @@ static void put_stacks(struct json *json, struct page_figures *figures)
 
 static void put_figures(struct json *json, struct page_figures *figures)
 {
+    tallies_write(json, "categories", &figures->tables[PAGE_CATEGORIES], 2);
     tallies_write(json, "paths", &figures->tables[PAGE_PATHS], 6);
     tallies_write(json, "threads", &figures->tables[PAGE_THREADS], 4);
     tallies_write(json, "waits", &figures->tables[PAGE_WAITS], 5);
@@ -164,17 +219,21 @@ static void put_figures(struct json *json, struct page_figures *figures)
     put_stacks(json, figures);
     put_names(json, "names", &figures->names);
     put_names(json, "programs", &figures->programs);
+    json_open_array(json, "latencies");
+    if (!figures->is_narrowed)
+        page_latency_write(json, &figures->latencies);
+    json_close_array(json);
 }
 
 void html_write(FILE *stream, struct page_figures *figures, const struct breakdown *breakdown,
-                const struct narrowing *narrowing)
+                const struct narrowing *narrowing, enum time_kind time)
 {
     fputs((const char *)html_page_start, stream);
 
     struct json *json = json_begin_compact(write_script_text, stream);
-    put_summary(json, &breakdown->summary, page_figures_parts(figures));
-    put_times(json, &figures->whole);
-    put_notes(json, breakdown);
+    put_summary(json, breakdown, page_figures_parts(figures), time);
+    put_times(json, breakdown, time);
+    put_axis(json, figures);
     put_narrowing(json, narrowing);
     put_figures(json, figures);
     json_end(json);

@@ -8,8 +8,9 @@
 
 #include <stdio.h>
 
-/* `breakdown` is of the same traces, by VIEW_DEFAULT. The notes come from it. */
+/* `breakdown` is of the same traces, by VIEW_DEFAULT. The notes come from it. The page opens on
+ * `time`. */
 void html_write(FILE *stream, struct page_figures *figures, const struct breakdown *breakdown,
-                const struct narrowing *narrowing);
+                const struct narrowing *narrowing, enum time_kind time);
 
 #endif

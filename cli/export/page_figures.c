@@ -1,6 +1,7 @@
 #include "cli/export/page_figures.h"
 
 #include "cli/analysis/callers.h"
+#include "cli/arithmetic/time_shares.h"
 #include "cli/base/allocate.h"
 #include "cli/base/names.h"
 
@@ -12,6 +13,7 @@ struct fold {
     const struct tree *tree;
     uint32_t *paths, *functions, *threads, *processes, *details;
     uint32_t *calling_scopes;
+    uint32_t (*tallies)[PAGE_WAITS]; /* in each table but the last, where a node may have several */
 };
 
 struct page_figures page_figures_empty(void)
@@ -19,7 +21,8 @@ struct page_figures page_figures_empty(void)
     return (struct page_figures){.functions.by = VIEW_FUNCTION,
                                  .threads.by = VIEW_THREAD,
                                  .processes.by = VIEW_PROCESS,
-                                 .details.by = VIEW_DETAIL};
+                                 .details.by = VIEW_DETAIL,
+                                 .latencies.most_with_slowest = PAGE_ROWS_WITH_SLOWEST};
 }
 
 uint32_t page_figures_name(struct page_figures *figures, const char *name)
@@ -79,58 +82,84 @@ static struct tally_keys detail_keys(const struct fold *fold, uint32_t node)
     return keys;
 }
 
-static void add_to(const struct fold *fold, enum page_table table, struct tally_keys keys,
-                   const struct figures *figures)
+static bool is_shown(const struct tree *tree, uint32_t node)
 {
-    struct tallies *tallies = &fold->figures->tables[table];
+    return tree->subtrees[node].state == TREE_KEPT && tree_node_is_used(tree, node);
+}
 
-    tallies_add(tallies, tallies_find(tallies, keys), figures);
+/* A detail's calls are those of its scopes, however samples divide their time. */
+static struct figures figures_for(const struct fold *fold, enum page_table table, uint32_t node,
+                                  struct figures figures)
+{
+    if (table == PAGE_DETAILS && fold->tree->profile->nodes[node].kind == PROFILE_SAMPLED)
+        figures.calls = 0;
+    return figures;
 }
 
 static void add_node(const struct fold *fold, uint32_t index)
 {
     const struct profile_node *node = &fold->tree->profile->nodes[index];
-    struct figures figures = node->figures;
+    const struct tally_keys keys[PAGE_WAITS] = {
+        [PAGE_CATEGORIES] = {{name_key(fold, node->category), TALLY_NO_KEY}},
+        [PAGE_PATHS] = path_keys(fold, index),
+        [PAGE_THREADS] = thread_keys(fold, index),
+        [PAGE_DETAILS] = detail_keys(fold, index),
+    };
 
-    if (!tree_node_is_used(fold->tree, index))
-        return;
-    figures_add(&fold->figures->whole, &figures);
-    add_to(fold, PAGE_PATHS, path_keys(fold, index), &figures);
-    add_to(fold, PAGE_THREADS, thread_keys(fold, index), &figures);
-    /* A detail's calls are those of its scopes, however samples divide their time. */
-    if (node->kind == PROFILE_SAMPLED)
-        figures.calls = 0;
-    add_to(fold, PAGE_DETAILS, detail_keys(fold, index), &figures);
+    for (enum page_table table = 0; table < PAGE_WAITS; table++) {
+        struct tallies *tallies = &fold->figures->tables[table];
+        struct figures figures = figures_for(fold, table, index, node->figures);
+
+        fold->tallies[index][table] = tallies_find(tallies, keys[table]);
+        tallies_add(tallies, fold->tallies[index][table], &figures);
+    }
 }
 
-static void add_wait(const struct fold *fold, uint32_t node, const char *name, uint64_t ns)
+static uint32_t wait_tally(const struct fold *fold, uint32_t node, const char *wait)
 {
     struct tally_keys keys = thread_keys(fold, node);
 
-    keys.values[4] = page_figures_name(fold->figures, name);
-    if (ns && fold->tree->subtrees[node].state == TREE_KEPT)
-        add_to(fold, PAGE_WAITS, keys, &(struct figures){.self_ns = ns, .estimated = true});
+    keys.values[4] = page_figures_name(fold->figures, wait);
+    return tallies_find(&fold->figures->tables[PAGE_WAITS], keys);
 }
 
-static void add_waits(const struct fold *fold)
+static void add_wait(void *context, uint32_t node, const char *wait, const struct figures *figures)
 {
-    const struct profile *profile = fold->tree->profile;
-    uint64_t *named_ns = allocate(profile->node_count, sizeof *named_ns);
+    const struct fold *fold = context;
 
-    for (size_t i = 0; i < profile->wait_count; i++) {
-        const struct profile_wait *wait = &profile->waits[i];
+    tallies_add(&fold->figures->tables[PAGE_WAITS], wait_tally(fold, node, wait), figures);
+}
 
-        named_ns[wait->node] += wait->ns;
-        add_wait(fold, wait->node, tree_name(fold->tree, wait->name), wait->ns);
+static void add_wait_share(const struct fold *fold, const struct time_share *share,
+                           const char *wait, uint64_t ns)
+{
+    if (ns)
+        tallies_add_in(&fold->figures->tables[PAGE_WAITS], wait_tally(fold, share->node, wait),
+                       (uint32_t)share->interval,
+                       &(struct figures){.self_ns = ns, .estimated = true});
+}
+
+static void add_share(void *context, const struct time_share *share)
+{
+    const struct fold *fold = context;
+    uint64_t rest_ns = figures_time(&share->figures, TIME_WAIT);
+
+    if (!is_shown(fold->tree, share->node))
+        return;
+    for (enum page_table table = 0; table < PAGE_WAITS; table++) {
+        struct figures figures = figures_for(fold, table, share->node, share->figures);
+
+        tallies_add_in(&fold->figures->tables[table], fold->tallies[share->node][table],
+                       (uint32_t)share->interval, &figures);
     }
-    for (uint32_t i = 0; i < profile->node_count; i++) {
-        const struct figures *figures = &profile->nodes[i].figures;
-
-        if (figures->cpu_ns != PROFILE_UNKNOWN && figures->cpu_ns + named_ns[i] < figures->self_ns)
-            add_wait(fold, i, name_intern(PROFILE_WAIT_OTHER),
-                     figures->self_ns - figures->cpu_ns - named_ns[i]);
+    if (!rest_ns || rest_ns == PROFILE_UNKNOWN)
+        return;
+    for (size_t i = 0; i < share->wait_count; i++) {
+        add_wait_share(fold, share, tree_name(fold->tree, share->waits[i].name),
+                       share->waits[i].ns);
+        rest_ns = subtract_known(rest_ns, share->waits[i].ns);
     }
-    free(named_ns);
+    add_wait_share(fold, share, name_intern(PROFILE_WAIT_OTHER), rest_ns);
 }
 
 static void add_programs(struct page_figures *figures, const struct tree *tree)
@@ -154,15 +183,22 @@ void page_figures_add(struct page_figures *figures, const struct tree *tree)
         .processes = view_add_indexed(&figures->processes, tree),
         .details = view_add_indexed(&figures->details, tree),
         .calling_scopes = caller_scopes(tree, VIEW_FUNCTION),
+        .tallies = allocate(tree->profile->node_count, sizeof *fold.tallies),
     };
 
     figures->functions.has_categories |= tree_has_categories(tree);
     for (uint32_t i = 0; i < tree->profile->node_count; i++) {
-        if (tree->subtrees[i].state == TREE_KEPT)
+        if (is_shown(tree, i))
             add_node(&fold, i);
     }
-    add_waits(&fold);
+    tree_visit_waits(tree, add_wait, &fold);
+    figures->intervals = intervals_of(tree->shown, TALLY_INTERVALS);
+    time_shares_visit(tree->time_map, &figures->intervals, add_share, &fold);
+    blur_add_intervals(figures->blurs, tree->time_map, &figures->intervals);
     add_programs(figures, tree);
+    figures->is_narrowed |= tree->is_cut || tree->left_out.self_ns;
+    if (!figures->is_narrowed)
+        latencies_add(&figures->latencies, tree, tree->time_map);
 
     free(fold.paths);
     free(fold.functions);
@@ -170,6 +206,7 @@ void page_figures_add(struct page_figures *figures, const struct tree *tree)
     free(fold.processes);
     free(fold.details);
     free(fold.calling_scopes);
+    free(fold.tallies);
 }
 
 void page_figures_free(struct page_figures *figures)
@@ -178,6 +215,7 @@ void page_figures_free(struct page_figures *figures)
         tallies_free(&figures->tables[i]);
     key_set_free(&figures->names);
     key_set_free(&figures->programs);
+    latencies_free(&figures->latencies);
     call_paths_free(&figures->paths);
     view_free(&figures->functions);
     view_free(&figures->threads);

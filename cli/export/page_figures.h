@@ -4,17 +4,20 @@
 
 #include "cli/analysis/call_paths.h"
 #include "cli/analysis/view.h"
+#include "cli/arithmetic/blur.h"
+#include "cli/export/page_latency.h"
 #include "cli/export/tallies.h"
 
 /* The page divides the time into *parts*: categories, or functions where the traces have no
  * category. So the first two keys of every tally are a category and a function. */
 enum page_table {
+    PAGE_CATEGORIES, /* and never a function */
     /* Then a call path, the category that pays for that category, and the category and the function
      * that pay for that function. */
     PAGE_PATHS,
     PAGE_THREADS, /* then a thread and its process */
-    PAGE_WAITS,   /* then those, and what it waited in; these hold the waiting alone */
     PAGE_DETAILS, /* then a row of `details` */
+    PAGE_WAITS,   /* as PAGE_THREADS, then what was waited in; these hold the waiting alone */
     PAGE_TABLES
 };
 
@@ -24,10 +27,15 @@ struct page_figures {
     struct key_set programs; /* the processes' names */
     struct call_paths paths;
     struct view functions, threads, processes, details;
-    struct figures whole;
+    struct intervals intervals;
+    struct blur blurs[TALLY_INTERVALS];
+    struct latencies latencies;
+    bool is_narrowed; /* and so `latencies`, which cannot be, would not go with the rest */
 };
 
 struct page_figures page_figures_empty(void);
+
+/* The tree must have a time map. */
 void page_figures_add(struct page_figures *figures, const struct tree *tree);
 
 /* What the parts are, for the profiles so far: VIEW_CATEGORY or VIEW_FUNCTION. */

@@ -2,19 +2,24 @@
 
 #include "cli/base/allocate.h"
 
-#include <stdlib.h>
+#include <math.h>
+
+/* Beyond one for each tally, there are at most twice this many. */
+enum { CELL_ALLOWANCE = 30000 };
 
 struct whole {
     struct tally_keys key;
     struct figures figures;
     uint32_t last_cell; /* its index plus one, or 0 */
+    unsigned shift;     /* two to the power of this many intervals share a cell */
 };
 
 struct cell {
     struct cell_key {
-        uint32_t tally, interval;
+        uint32_t tally, place;
     } key;
     struct figures figures;
+    uint32_t first, end;   /* the intervals in which it has time lie between these */
     uint32_t earlier_cell; /* of the same tally, counted as last_cell is */
 };
 
@@ -42,19 +47,60 @@ void tallies_add(struct tallies *tallies, uint32_t tally, const struct figures *
     figures_add(&whole_at(tallies, tally)->figures, figures);
 }
 
-void tallies_add_in(struct tallies *tallies, uint32_t tally, uint32_t interval,
-                    const struct figures *figures)
+static void add_cell(struct tallies *tallies, const struct cell *part)
 {
-    size_t known = tallies->cells.count;
-    struct whole *whole = whole_at(tallies, tally);
-    struct cell *cell =
-        allocated(record_set_get(&tallies->cells, &(struct cell_key){tally, interval}));
+    struct whole *whole = whole_at(tallies, part->key.tally);
+    struct cell_key key = {part->key.tally, part->first >> whole->shift};
+    struct cell *cell = cell_numbered(tallies, whole->last_cell);
 
-    if (tallies->cells.count > known) {
+    if (!cell || cell->key.place != key.place)
+        cell = allocated(record_set_get(&tallies->cells, &key));
+    if (!cell->end) {
+        cell->first = part->first;
         cell->earlier_cell = whole->last_cell;
         whole->last_cell = (uint32_t)tallies->cells.count;
     }
-    figures_add(&cell->figures, figures);
+    cell->first = (uint32_t)smaller_of(cell->first, part->first);
+    cell->end = (uint32_t)larger_of(cell->end, part->end);
+    figures_add(&cell->figures, &part->figures);
+}
+
+/* CPU time counts apart, so that idle threads do not take the cells from the busy ones. */
+static double share_of_cells(const struct figures *part, const struct figures *sum)
+{
+    double wall = (double)part->self_ns / fmax(1, (double)sum->self_ns);
+    double cpu = (double)part->cpu_ns / fmax(1, (double)sum->cpu_ns);
+
+    return sum->cpu_ns == PROFILE_UNKNOWN ? wall : (wall + cpu) / 2;
+}
+
+static void join_cells(struct tallies *tallies)
+{
+    struct record_set earlier = tallies->cells;
+    struct figures sum = {0};
+
+    for (size_t i = 0; i < tallies->wholes.count; i++)
+        figures_add(&sum, &whole_at(tallies, i)->figures);
+    for (size_t i = 0; i < tallies->wholes.count; i++) {
+        struct whole *whole = whole_at(tallies, i);
+        int allowed = (int)(CELL_ALLOWANCE * share_of_cells(&whole->figures, &sum));
+
+        while ((TALLY_INTERVALS - 1) >> whole->shift > allowed)
+            whole->shift++;
+        whole->last_cell = 0;
+    }
+    tallies->cells = RECORD_SET(struct cell);
+    for (size_t i = 0; i < earlier.count; i++)
+        add_cell(tallies, (struct cell *)earlier.records + i);
+    record_set_free(&earlier);
+}
+
+void tallies_add_in(struct tallies *tallies, uint32_t tally, uint32_t interval,
+                    const struct figures *figures)
+{
+    add_cell(tallies, &(struct cell){{tally, 0}, *figures, interval, interval + 1, 0});
+    if (tallies->cells.count > tallies->wholes.count + (size_t)2 * CELL_ALLOWANCE)
+        join_cells(tallies);
 }
 
 /* In the order of CELL in report.js. */
@@ -85,7 +131,8 @@ static void write_tally(struct json *json, const struct tallies *tallies, const 
     for (const struct cell *cell = cell_numbered(tallies, whole->last_cell); cell;
          cell = cell_numbered(tallies, cell->earlier_cell)) {
         figures = figures_record(&cell->figures);
-        record_count(&figures, "interval", cell->key.interval);
+        record_count(&figures, "first", cell->first);
+        record_count(&figures, "end", cell->end);
         json_values(json, &figures);
     }
     json_close_array(json);

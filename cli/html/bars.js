@@ -3,9 +3,6 @@
 
 const THINNEST_SEGMENT_PERCENT = 0.2;
 
-/** A margin above this part of a time makes it doubtful. */
-const DOUBTFUL_MARGIN = 0.1;
-
 /** @param {Entry} entry */
 function partSegment(entry) {
     const {name} = entry;
@@ -108,22 +105,9 @@ function showHint() {
         (parts.length > 0 ? "Choose one to see who pays for it." : "");
 }
 
-/** The notes at the top say how sure the whole run is. This says it of a window. */
-function showDoubt() {
-    const [longest] = currentParts();
-    const isDoubtful =
-        chosenSpan() && longest && marginOf(longest) > DOUBTFUL_MARGIN * longest.self_ns;
-    byId("doubt").hidden = !isDoubtful;
-    if (isDoubtful) {
-        byId("doubt").textContent = `This window holds few samples: ${longest.name} has ` +
-            `${formatSure(longest)}. A wider window gives surer figures.`;
-    }
-}
-
 function setUpBars() {
     view.follow(FIGURE_KEYS, () => {
         showHint();
-        showDoubt();
         showWhole();
     });
     view.follow([...FIGURE_KEYS, "part", "bars"], showLanes);

@@ -131,7 +131,7 @@ function totalTimeOf(func) {
 
 /** A timed scope's wall time over the whole run is exact, whatever was sampled inside it. */
 const areTotalsEstimated = perSelection(() => currentParts().some(({estimated}) => estimated) &&
-                                            (chosenTime() !== "wall" || chosenSpan() !== undefined));
+                                            (chosenTime() !== "wall" || Boolean(chosenSpan())));
 
 /**
  * @typedef {object} Box A frame as drawn, or a crowd of siblings that are too thin to tell apart.

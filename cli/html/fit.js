@@ -4,6 +4,8 @@
 const RULER = /** @type {CanvasRenderingContext2D} */ (
     document.createElement("canvas").getContext("2d"));
 
+const NARROW_NAME = "x".repeat(20);
+
 /** @param {Element} target */
 function fontOf(target) {
     const {fontStyle, fontWeight, fontSize, fontFamily} = getComputedStyle(target);
@@ -17,7 +19,8 @@ function fontOf(target) {
  */
 function fitted(name, width_px, font) {
     RULER.font = font;
-    return shortenName(name, (text) => RULER.measureText(text).width <= width_px);
+    const fits = (/** @type {string} */ text) => RULER.measureText(text).width <= width_px;
+    return (fits(NARROW_NAME) ? shortenName : shortenNameHard)(name, fits);
 }
 
 /**

@@ -13,7 +13,7 @@ const TIME_NAMES = {wall: "wall time", cpu: "CPU time", wait: "waiting"};
  * @param {number} ns
  */
 function formatTime(ns, estimated = false) {
-    const mark = estimated ? "~" : "";
+    const mark = estimated && ns > 0 ? "~" : "";
     const unit = TIME_UNITS.find(([size]) => ns >= size * 0.9995);
     if (!unit)
         return `${mark}${ns} ns`;

@@ -1,4 +1,4 @@
-// The head of the page: what was traced, the totals, the notes and the theme.
+// The head of the page: what was traced, the totals and the theme.
 "use strict";
 
 function showTitle() {
@@ -10,7 +10,9 @@ function showTitle() {
 
     const processes = formatCounted(report.process_count, "process", "processes");
     const threads = formatCounted(report.thread_count, "thread");
-    byId("subtitle").textContent = [`${threads} in ${processes}`, ...report.narrowing].join(" · ");
+    const runs = report.run_count > 1 ? [`the sum of ${report.run_count} runs`] : [];
+    byId("subtitle").textContent =
+        [`${threads} in ${processes}`, ...runs, ...report.narrowing].join(" · ");
     byId("version").textContent = `Written by ttrace ${report.version}.`;
 }
 
@@ -26,12 +28,13 @@ function totalItem(name, ns, meaning) {
 
 /** These are of the whole run, since they stand above the window. */
 function showTotals() {
-    const {left_out_ns, thread_ns, times} = report;
-    const whole = (/** @type {Time} */ time) => sumOf(report.threads, {time, span: undefined});
+    const {left_out_ns, untraced_ns, times} = report;
+    const whole = (/** @type {Time} */ time) => sumOf(report.categories, {time, span: undefined});
     const {self_ns, unsampled_ns} = whole("wall");
     const totals = byId("totals");
 
-    totals.append(totalItem("Traced", self_ns, "Time with any scope open, summed over the threads"));
+    totals.append(totalItem(times.includes("wall") ? "Traced" : "CPU time", self_ns,
+                            "The time in traced code, summed over the threads"));
     if (times.includes("wait")) {
         totals.append(totalItem("CPU", whole("cpu").self_ns, "The traced time on a processor"),
                       totalItem("Waiting", whole("wait").self_ns,
@@ -41,14 +44,8 @@ function showTotals() {
         totals.append(totalItem("Unsampled", unsampled_ns, "Traced, but no sample saw it"));
     if (left_out_ns > 0)
         totals.append(totalItem("Left out", left_out_ns, "Traced, but not kept by the options"));
-    totals.append(totalItem("Untraced", Math.max(0, thread_ns - self_ns - left_out_ns),
-                            "The rest of the threads' lifetime"));
-}
-
-function showNotes() {
-    const notes = report.threads.some(({whole}) => whole[CELL.self_ns])
-        ? report.notes : [...report.notes, "There is no traced time."];
-    byId("notes").append(...notes.map((note) => element("li", "note", note)));
+    if (untraced_ns > 0)
+        totals.append(totalItem("Untraced", untraced_ns, "The rest of the threads' lifetime"));
 }
 
 function setUpTimeSwitch() {

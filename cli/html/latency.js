@@ -5,7 +5,7 @@
 /** At first, the one with the slowest call among those that ran more than once. */
 function chosenLatency() {
     const {latency, latency_file} = view.now;
-    const rows = [...report.latencies].sort((a, b) => b.max_ns - a.max_ns);
+    const rows = [...report.latencies].sort((a, b) => (b.max_ns ?? 0) - (a.max_ns ?? 0));
     return rows.find(({name, file}) => name === latency && (file ?? "") === latency_file) ??
         rows.find(({calls}) => calls > 1) ?? rows[0];
 }
@@ -29,15 +29,20 @@ function latencyButton(row, chosen) {
 }
 
 /** @param {Latency} row */
-function showHistogram({histogram}) {
+function showHistogram({histogram, unseen}) {
+    const round = (/** @type {number} */ ns) => formatTime(ns).replace(/\.0+ /, " ");
     const most = Math.max(...histogram.map(([, , calls]) => calls));
     byId("histogram").replaceChildren(...histogram.map(([low_ns, high_ns, calls]) => {
         const bar = element("span", calls > 0 ? "bucket-bar" : "");
         bar.style.width = `${percentOf(calls, most)}%`;
         return element("div", "bucket",
-                       element("span", "number", `${formatTime(low_ns)} – ${formatTime(high_ns)}`),
+                       element("span", "number", `${round(low_ns)} – ${round(high_ns)}`),
                        element("span", "", bar), element("span", "number muted", formatCount(calls)));
     }));
+    if (unseen > 0) {
+        byId("histogram").append(element(
+            "p", "muted", `The trace has no duration for ${formatCounted(unseen, "short call")}.`));
+    }
 }
 
 /** @param {SlowCall} call */
@@ -68,12 +73,13 @@ function slowCallRow(call, longest_ns) {
     const span = chosenSpan();
     const end_ns = call.start_ns + call.duration_ns;
     const isOutside = span && (end_ns <= edgeOf(span.first) || call.start_ns >= edgeOf(span.end));
-    const parts = slowCallParts(call);
+    const parts = report.by === "category" ? slowCallParts(call) : [];
     const spent = parts.slice(0, PARTS_IN_LINE).map((part) => `${part.name} ${formatShare(part)}`);
     return element(
         "div", isOutside ? "slow-call outside" : "slow-call",
         element("b", "number", formatTime(call.duration_ns)), smallBar(parts, longest_ns),
         element("p", "", slowCallStart(call), ` on ${call.thread}`,
+                report.process_count > 1 ? ` in ${call.process}` : "",
                 call.detail ? element("span", "code detail", call.detail) : "",
                 element("span", "muted", spent.join(" · ")),
                 element("span", "code muted options", spellWindow(call.start_ns, end_ns))));
@@ -88,13 +94,17 @@ function showChosenLatency() {
     byId("latency-name").textContent = row.name;
     showHistogram(row);
     showPaged(byId("slowest"), row.slowest, row.slowest.length,
-              (call) => slowCallRow(call, row.max_ns));
+              (call) => slowCallRow(call, row.slowest[0].duration_ns));
+    if (row.slowest.length === 0 && row.calls > row.unseen) {
+        byId("slowest").append(
+            element("p", "muted", "They are not in this report. Try ttrace latency --name."));
+    }
 }
 
 function setUpLatency() {
-    /** @type {(title: string, classes: string, valueOf: (row: Latency) => number) => Column<Latency>} */
+    /** @type {(title: string, classes: string, valueOf: (row: Latency) => number | null) => Column<Latency>} */
     const time = (title, classes, valueOf) =>
-        numberColumn(title, classes, valueOf, (ns) => formatTime(ns));
+        numberColumn(title, classes, (row) => valueOf(row) ?? NaN, (ns) => formatTime(ns));
     let chosen = chosenLatency();
     /** @type {Column<Latency>[]} */
     const columns = [

@@ -4,7 +4,7 @@
 setUpTheme();
 showTitle();
 showTotals();
-showNotes();
+setUpNotes();
 setUpTimeSwitch();
 setUpLaneSwitch();
 setUpNames(byId("whole-name"));
@@ -19,7 +19,7 @@ setUpFlameSearch(setUpFlameGraph());
 setUpFunctionTable();
 if (report.details.some(({detail}) => detail))
     setUpDetailTable();
-if (report.latencies.length > 0)
+if (report.latencies.some(({max_ns}) => max_ns !== null))
     setUpLatency();
 setUpChosenFunction();
 document.addEventListener("keydown", onEscape);

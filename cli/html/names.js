@@ -39,10 +39,10 @@ function dropNamespaces(name, fits) {
  * @param {string} name
  * @param {(text: string) => boolean} fits
  */
-function elide(name, fits) {
+function elide(name, fits, headPercent = HEAD_PERCENT) {
     const letters = [...name];
     const keeping = (/** @type {number} */ count) => {
-        const head = Math.floor(count * HEAD_PERCENT / 100);
+        const head = Math.floor(count * headPercent / 100);
         return letters.slice(0, head).join("") + ELLIPSIS +
             letters.slice(letters.length - count + head).join("");
     };
@@ -64,6 +64,17 @@ function shortenName(name, fits) {
     for (let limit = 2; limit >= 0 && !fits(name); limit--)
         name = dropArguments(name, limit) ?? name;
     return fits(name) ? name : dropNamespaces(name, fits) ?? elide(name, fits);
+}
+
+/**
+ * For a box that is narrower than the terminal's column ever gets. A few letters from each end of a
+ * name say less than the start of its last part does.
+ * @param {string} name
+ * @param {(text: string) => boolean} fits
+ */
+function shortenNameHard(name, fits) {
+    const last = (dropArguments(name, 0) ?? name).replace(/^.*::(?=.)/, "");
+    return fits(name) ? name : fits(last) ? last : elide(last, fits, 100);
 }
 
 /**

@@ -11,8 +11,10 @@ const NONE = "(none)";
  *
  * @typedef {object} Tally The figures of all nodes that have something in common.
  * @property {string} part A category, or a function where the traces have no category.
+ * @property {string} category
  * @property {Cell} whole
- * @property {Cell[]} cells One for each interval in which it had time.
+ * @property {Cell[]} cells One for each interval in which it had time. In a large report, those of a
+ *     small tally may cover several intervals each.
  *
  * @typedef {{name: string, file: string, line: number}} Site
  *
@@ -27,7 +29,6 @@ const NONE = "(none)";
  * @typedef {object} PathKeys
  * @property {number | null} stack
  * @property {Func} func
- * @property {string} category
  * @property {string} partCaller The part that pays for `part`.
  * @property {string} callerCategory The category that pays for `func`.
  * @property {Func | undefined} callerFunc
@@ -41,11 +42,14 @@ const NONE = "(none)";
  * @property {number} end_ns
  * @property {number} step_ns
  * @property {number} count 0 if the traces do not say when their time was spent.
+ * @property {[cause: number, coarsest_ns: number][]} blurs For each interval, why and how far the
+ *     traces are unsure when its time was spent; see cli/arithmetic/blur.h.
  *
  * @typedef {object} SlowCall
  * @property {number} start_ns
  * @property {number} duration_ns
  * @property {string} thread
+ * @property {string} process
  * @property {string | null} detail
  * @property {[category: string, ns: number][]} categories
  *
@@ -53,40 +57,47 @@ const NONE = "(none)";
  * @property {string} name
  * @property {string | null} file
  * @property {number} calls
- * @property {number} min_ns
- * @property {number} p50_ns
- * @property {number} p90_ns
- * @property {number} p99_ns
- * @property {number} max_ns
+ * @property {number} unseen Calls whose duration the traces do not have.
+ * @property {number | null} min_ns Null if it depends on those, as are the next four.
+ * @property {number | null} p50_ns
+ * @property {number | null} p90_ns
+ * @property {number | null} p99_ns
+ * @property {number | null} max_ns
  * @property {[low_ns: number, high_ns: number, calls: number][]} histogram
- * @property {SlowCall[]} slowest
+ * @property {SlowCall[]} slowest Only the rows with the longest calls have any.
+ *
+ * @typedef {object} Notes What the reader must know before trusting the figures of one time.
+ * @property {string[]} sentences
+ * @property {boolean} has_too_few_samples For shares to mean anything.
  *
  * @typedef {object} Report
  * @property {string} version
  * @property {string[]} programs
  * @property {string[]} narrowing The options that narrowed the time.
- * @property {string[]} notes What the reader must know before trusting the figures.
+ * @property {Record<Time, Notes>} notes For each of `times`.
  * @property {"category" | "function"} by What the parts are.
  * @property {Time} time The one that the page opens on.
  * @property {Time[]} times Those that the traces can tell apart.
  * @property {number} left_out_ns
- * @property {number} thread_ns
+ * @property {number} untraced_ns
+ * @property {number} run_count
  * @property {number} thread_count
  * @property {number} process_count
  * @property {Axis} axis
  * @property {Func[]} functions
  * @property {Stack[]} stacks
- * @property {PathTally[]} paths These add up to the traced time, as do the next two.
+ * @property {Tally[]} categories These add up to the traced time, as do the next three.
+ * @property {PathTally[]} paths
  * @property {ThreadTally[]} threads
  * @property {DetailTally[]} details
  * @property {ThreadTally[]} waits These add up to the waiting.
  * @property {Latency[]} latencies
  */
 
-/** The places in a cell. Only the cell of an interval has the last. */
+/** The places in a cell. The last two are its intervals, which a whole does not have. */
 const CELL = {
     self_ns: 0, cpu_ns: 1, unsampled_ns: 2, calls: 3, variance: {wall: 4, cpu: 5, wait: 6},
-    estimated: 7, interval: 8,
+    estimated: 7, first: 8, end: 9,
 };
 
 /**
@@ -124,28 +135,39 @@ function readReport(text) {
     /** @type {(values: any[]) => Stack} */
     const stack = ([name, file, line, category, sampled, parent]) =>
         ({name: names[name], file: names[file], line, category: names[category], sampled, parent});
+
+    /** @type {(values: any[]) => Tally} */
+    const tally = (values) => {
+        const [category, func] = values[0];
+        return {part: part(category, func), category: names[category], whole: values[1],
+                cells: values.slice(2)};
+    };
     /** @type {(values: any[]) => PathTally} */
-    const path = ([[category, func, path, caller, callerCategory, callerFunc], whole, ...cells]) => ({
-        part: part(category, func), whole, cells, stack: packed.call_paths[path][0], func: functions[func],
-        category: names[category], partCaller: part(caller, callerFunc),
-        callerCategory: names[callerCategory], callerFunc: functions[callerFunc],
-    });
+    const path = (values) => {
+        const [, func, path, caller, callerCategory, callerFunc] = values[0];
+        return Object.assign(tally(values), {
+            stack: packed.call_paths[path][0], func: functions[func],
+            partCaller: part(caller, callerFunc), callerCategory: names[callerCategory],
+            callerFunc: functions[callerFunc],
+        });
+    };
     /** @type {(values: any[]) => ThreadTally} */
-    const thread = ([[category, func, thread, process, wait], whole, ...cells]) => ({
-        part: part(category, func), whole, cells, wait: names[wait],
-        thread: Object.assign(threads[thread], {process: processes[process]}),
-    });
+    const thread = (values) => {
+        const [, , thread, process, wait] = values[0];
+        threads[thread].process = processes[process];
+        return Object.assign(tally(values), {thread: threads[thread], wait: names[wait]});
+    };
     /** @type {(values: any[]) => DetailTally} */
-    const detail = ([[category, func, row], whole, ...cells]) => {
-        const [scope, detail] = packed.detail_names[row];
-        return {part: part(category, func), whole, cells, scope: names[scope], detail: names[detail]};
+    const detail = (values) => {
+        const [scope, detail] = packed.detail_names[values[0][2]];
+        return Object.assign(tally(values), {scope: names[scope], detail: names[detail]});
     };
 
     return {
-        axis: {start_ns: 0, end_ns: 0, step_ns: 1, count: 0}, latencies: [],
-        ...packed, functions, stacks: packed.stacks.map(stack), paths: packed.paths.map(path),
+        ...packed, times: Object.keys(packed.notes), functions,
+        stacks: packed.stacks.map(stack), paths: packed.paths.map(path),
         threads: packed.threads.map(thread), waits: packed.waits.map(thread),
-        details: packed.details.map(detail),
+        details: packed.details.map(detail), categories: packed.categories.map(tally),
     };
 }
 

@@ -11,6 +11,7 @@ const MARGIN_DEVIATIONS = 1.96;
  * @typedef {object} Sum What is not known is NaN.
  * @property {number} self_ns
  * @property {number} unsampled_ns
+ * @property {number} guessed_ns The part that comes from cells which reach past the window.
  * @property {number} calls
  * @property {number} variance In square microseconds.
  * @property {boolean} estimated
@@ -37,31 +38,25 @@ function selection(time = chosenTime()) {
 
 /** @returns {Sum} */
 function emptySum() {
-    return {self_ns: 0, unsampled_ns: 0, calls: 0, variance: 0, estimated: false};
-}
-
-/**
- * @param {Cell} cell
- * @param {Time} time
- */
-function timeIn(cell, time) {
-    const wall_ns = cell[CELL.self_ns] ?? 0;
-    const cpu_ns = cell[CELL.cpu_ns] ?? 0;
-    return time === "wall" ? wall_ns : time === "cpu" ? cpu_ns : wall_ns - cpu_ns;
+    return {self_ns: 0, unsampled_ns: 0, guessed_ns: 0, calls: 0, variance: 0, estimated: false};
 }
 
 /**
  * @param {Sum} sum
  * @param {Cell} cell
  * @param {Time} time
+ * @param {number} part How much of the cell, from 0 to 1.
  */
-function addCell(sum, cell, time) {
+function addCell(sum, cell, time, part) {
     const variance = cell[CELL.variance[time]] ?? NaN;
-    sum.self_ns += timeIn(cell, time);
-    sum.unsampled_ns += cell[CELL.unsampled_ns] ?? 0;
-    sum.calls += cell[CELL.calls] ?? NaN;
-    sum.variance += variance;
-    sum.estimated ||= Boolean(cell[CELL.estimated]) || variance > 0;
+    const ns = timeIn(cell, time) * part;
+    sum.self_ns += Math.round(ns);
+    sum.unsampled_ns += (cell[CELL.unsampled_ns] ?? 0) * part;
+    sum.calls += part < 1 ? NaN : cell[CELL.calls] ?? NaN;
+    sum.variance += variance * part;
+    sum.estimated ||= Boolean(cell[CELL.estimated]) || variance > 0 || part < 1;
+    if (part < 1)
+        sum.guessed_ns += ns;
 }
 
 /**
@@ -71,11 +66,14 @@ function addCell(sum, cell, time) {
  */
 function addTally(sum, tally, {time, span}) {
     if (!span)
-        return addCell(sum, tally.whole, time);
+        return addCell(sum, tally.whole, time, 1);
+    // Calls that took no time of their own have no place on the axis.
+    if (tally.cells.length === 0 && tally.whole[CELL.calls] !== 0)
+        sum.calls = NaN;
     for (const cell of tally.cells) {
-        const interval = cell[CELL.interval] ?? 0;
-        if (interval >= span.first && interval < span.end)
-            addCell(sum, cell, time);
+        const part = partInSpan(tally, cell, time, span);
+        if (part > 0)
+            addCell(sum, cell, time, part);
     }
 }
 

@@ -9,16 +9,12 @@ const CHARTED_PARTS = 2 * COLOUR_COUNT;
 /** @typedef {{part: string | undefined, loads: Float64Array}} Layer A load of 1 is one thread. */
 
 /**
+ * Repeated runs lie over each other, so this is their mean.
  * @param {Tally[]} tallies
- * @param {Time} time
  */
-function loadsOf(tallies, time) {
-    const loads = new Float64Array(report.axis.count);
-    for (const {cells} of tallies) {
-        for (const cell of cells)
-            loads[cell[CELL.interval] ?? 0] += timeIn(cell, time);
-    }
-    return loads.map((ns, interval) => ns / (edgeOf(interval + 1) - edgeOf(interval)));
+function loadsOf(tallies) {
+    return timesByInterval(tallies, chosenTime(), partInSpan).map(
+        (ns, interval) => ns / (edgeOf(interval + 1) - edgeOf(interval)) / report.run_count);
 }
 
 /**
@@ -32,7 +28,7 @@ function layersOf(tallies) {
         chosen && part === chosen ? -1 : Math.min(rankOf(part), CHARTED_PARTS);
     return [...groupBy(tallies, ({part}) => order(part) < CHARTED_PARTS ? part : undefined)]
         .sort(([a], [b]) => order(a) - order(b))
-        .map(([part, own]) => ({part, loads: loadsOf(own, chosenTime())}));
+        .map(([part, own]) => ({part, loads: loadsOf(own)}));
 }
 
 /**

@@ -5,26 +5,17 @@
 const NOTABLE_WAITING = 0.05;
 
 /**
- * Names each waiter with what it mostly waits in.
+ * An entry for each waiter and each thing that it waits in.
  * @param {ThreadTally[]} waits
- * @param {(tally: ThreadTally) => unknown} keyOf
+ * @param {(tally: ThreadTally) => unknown} waiterOf
  * @param {(tally: ThreadTally) => string} nameOf
  */
-function waiters(waits, keyOf, nameOf) {
+function waiters(waits, waiterOf, nameOf) {
     const selected = selection("wait");
-    return entriesBy(waits, keyOf, (first, tallies) => {
-        const [part] = partsOf(tallies, selected);
-        const wait = waitsOf(tallies, selected)[0]?.name;
-        return {name: nameOf(first), part: part?.part, wait};
-    }, selected);
-}
-
-/**
- * @param {ThreadTally[]} waits
- * @param {Selected} selected
- */
-function waitsOf(waits, selected) {
-    return entriesBy(waits, ({wait}) => wait, ({wait}) => ({name: wait}), selected);
+    return ranked([...groupBy(waits, waiterOf).values()].flatMap(
+        (own) => entriesBy(own, ({wait}) => wait, (first, tallies) => ({
+            name: nameOf(first), part: partsOf(tallies, selected)[0]?.part, wait: first.wait,
+        }), selected)));
 }
 
 /** @type {(entry: Entry & {wait?: string}, cells: HTMLElement[]) => HTMLElement} */
@@ -34,17 +25,19 @@ function waiterRow({wait = ""}, [name, , ...figures]) {
 
 function showWaits() {
     const waits = inChosenPart(report.waits);
-    const kinds = waitsOf(waits, selection("wait"));
+    const kinds = entriesBy(waits, ({wait}) => wait, ({wait}) => ({name: wait}), selection("wait"));
     const wall_ns = sumOf(inChosenPart(report.threads), selection("wall")).self_ns;
     const whose = chosenPart() ? `${chosenPart()}'s` : "the";
     const threadName = (/** @type {Task} */ thread) => `${thread.name} ${whereIs(thread)}`.trim();
 
-    byId("waits-hint").textContent = `${formatTime(totalOf(kinds))}, which is ` +
-        `${formatFraction(totalOf(kinds), wall_ns)} of ${whose} wall time.`;
+    byId("waits-lists").hidden = kinds.length === 0;
+    byId("waits-hint").textContent = kinds.length === 0 ? `None of ${whose} time.` :
+        `${formatTime(totalOf(kinds))}, which is ${formatFraction(totalOf(kinds), wall_ns)} of ` +
+        `${whose} wall time.`;
     showList("wait-kinds", "In what", kinds);
-    showList("waiting-parts", `Which ${report.by}, and mostly in what`,
+    showList("waiting-parts", `Which ${report.by} waits`,
              waiters(waits, ({part}) => part, ({part}) => part), waiterRow);
-    showList("waiting-threads", "Which thread, and mostly in what",
+    showList("waiting-threads", "Which thread waits",
              waiters(waits, ({thread}) => thread, ({thread}) => threadName(thread)), waiterRow);
 }
 

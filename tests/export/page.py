@@ -79,11 +79,11 @@ class TestCase(traces.TestCase):
         self.addCleanup(driver.execute_cdp_cmd, "Emulation.clearDeviceMetricsOverride", {})
 
     def printed(self, *arguments, **options):
-        """The name, time and share of each row of the command's table."""
-        table = self.ttrace(*arguments, **options).stdout
-        rows = re.findall(r"^ *(\S.*?) +(~?[\d.]+ [nµm]?s) +([\d.]+%)", table, re.MULTILINE)
+        """The name, time and share of each row of the command's table that has time."""
+        table = self.ttrace(*arguments, **options).stdout.split("\n\n")[1]
+        rows = re.findall(r"^(\S.*?) +(~?[\d.]+ [nµm]?s) .*?([\d.]+%)", table, re.MULTILINE)
         self.assertTrue(rows, table)
-        return [list(row) for row in rows]
+        return [list(row) for row in rows if row[0] != "traced" and row[1].lstrip("~") != "0 ns"]
 
     def tearDown(self):
         """Script errors, and anything that the page tried to load, are logged."""

@@ -162,7 +162,7 @@ class OtherTraces(page.TestCase):
 
     def test_no_traced_time(self):
         self.open(self.trace())
-        self.assertEqual(texts("#notes .note"), ["There is no traced time."])
+        self.assertRegex(find("#notes").text, "^No traced code ran[^\n]*$")
 
     def test_a_very_deep_tree_is_drawn_where_it_is_in_view(self):
         self.open(self.trace(*traces.deep(20_000)))

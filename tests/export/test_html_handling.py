@@ -133,7 +133,7 @@ class OtherTraces(page.TestCase):
         self.open(self.trace(*LONG))
         for columns in (60, 80, 100):
             rows = self.printed("report", "--by", "function", "trace.json", env={"COLUMNS": columns})
-            printed = [name for name, _, _ in rows[: len(LONG_NAMES)]]
+            printed = [name for name, _, _ in rows]
             cut = "return arguments[0].map(name => shortenName(name, text => text.length <= arguments[1]))"
             self.assertEqual(driver.execute_script(cut, LONG_NAMES, len(printed[3])), printed)
 
@@ -165,6 +165,6 @@ class OtherTraces(page.TestCase):
         """Rounded one by one, these would add up to 100.2%."""
         times_ms = [10.06, 10.06, 10.06, 10.06, 19.92, 19.92, 19.92]
         self.open(self.trace(*(timed(f"f{n}", ms, category=f"c{n}") for n, ms in enumerate(times_ms))))
-        self.assertEqual(lines("#parts .entry"), self.printed("report", "trace.json")[:7])
-        self.assertEqual(lines("#members .entry"), self.printed("report", "--by", "function", "trace.json")[:7])
+        self.assertEqual(lines("#parts .entry"), self.printed("report", "trace.json"))
+        self.assertEqual(lines("#members .entry"), self.printed("report", "--by", "function", "trace.json"))
         self.assertEqual(texts("#functions-body .share"), ["19.9%"] * 3 + ["10.1%"] * 3 + ["10.0%"])
