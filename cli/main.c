@@ -19,6 +19,9 @@ static const struct command *const commands[] = {
     &merge_command,
     &export_command,
     &top_command,
+    &save_command,
+    &pause_command,
+    &resume_command,
     &init_command,
     NULL,
 };

@@ -8,6 +8,8 @@
  *   TTRACE_SCOPE(name)                          time the rest of the block; takes a literal
  *   TTRACE_SCOPE_IN(category, name)             the same, in a category; takes literals
  *   TTRACE_SCOPE_DYNAMIC(category, name)        copies its strings; category may be NULL
+ *   TTRACE_SCOPE_FROM(origin, name)             a scope that counts as called from where
+ *                                               ttrace_here() gave the origin; takes a literal
  *   TTRACE_DETAIL(format, ...)                  describe the innermost timed scope; the arguments
  *                                               are evaluated only while tracing is on
  */
@@ -15,6 +17,7 @@
 #define TTRACE_H
 
 #include <stdarg.h>
+#include <stddef.h>
 #include <stdint.h>
 
 #ifdef __GNUC__
@@ -34,6 +37,12 @@ typedef struct ttrace_span {
     uint64_t opaque[2];
 } ttrace_span;
 
+/* Where some work was handed over. Copy it freely, and use it any number of times on any thread of
+ * the process. All zeros is no origin. */
+typedef struct ttrace_origin {
+    uint64_t opaque[2];
+} ttrace_origin;
+
 /* How compiled code reaches the runtime. Not for direct use, and fixed for ever: see abi.h in
  * ttrace's sources. The pointers are null until the runtime is found, and while it is off. */
 struct ttrace_api {
@@ -48,6 +57,11 @@ struct ttrace_api {
     void (*pause)(void);
     void (*resume)(void);
     int (*write)(const char *path);
+    /* An older runtime's table ends before these, as `size` says. */
+    ttrace_origin (*here)(void);
+    uint32_t (*task_site)(uint32_t site, ttrace_origin origin);
+    void (*counter)(const char *name, double value);
+    void (*mark)(const char *text);
 };
 
 struct ttrace_position;
@@ -103,6 +117,7 @@ __attribute__((__constructor__)) static void ttrace_start_(void)
 #else
 #define TTRACE_API_ ((const struct ttrace_api *)0)
 #endif
+#define TTRACE_HAS_(api, call) ((api) && (api)->size > offsetof(struct ttrace_api, call))
 
 /* Names the calling thread, in place of the name that the kernel has for it. */
 TTRACE_INLINE_ void ttrace_thread_name(const char *name)
@@ -122,6 +137,33 @@ TTRACE_INLINE_ void ttrace_span_end(ttrace_span span)
 {
     if (TTRACE_API_)
         TTRACE_API_->span_end(span);
+}
+
+/* The open scopes and the category, for TTRACE_SCOPE_FROM. */
+TTRACE_INLINE_ ttrace_origin ttrace_here(void)
+{
+    const struct ttrace_api *api = TTRACE_API_;
+    ttrace_origin none = {{0, 0}};
+
+    return TTRACE_HAS_(api, here) ? api->here() : none;
+}
+
+/* Puts a value on the timeline, on the track of that name. The name is copied. */
+TTRACE_INLINE_ void ttrace_counter(const char *name, double value)
+{
+    const struct ttrace_api *api = TTRACE_API_;
+
+    if (TTRACE_HAS_(api, counter))
+        api->counter(name, value);
+}
+
+/* Puts an instant on the thread's timeline. The text is copied. */
+TTRACE_INLINE_ void ttrace_mark(const char *text)
+{
+    const struct ttrace_api *api = TTRACE_API_;
+
+    if (TTRACE_HAS_(api, mark))
+        api->mark(text);
 }
 
 /* Stops the clock for all threads: what happens until ttrace_resume() is in no figure. */
@@ -180,6 +222,24 @@ TTRACE_INLINE_ uint64_t ttrace_scope_open(uint32_t *slot, const char *category, 
     return module->begin(site);
 }
 
+/* With an older runtime, a task is an ordinary scope. */
+TTRACE_INLINE_ uint64_t ttrace_scope_open_from(uint32_t *slot, ttrace_origin origin,
+                                               const char *name, const char *file, int line)
+{
+    const struct ttrace_module *module = TTRACE_MODULE_;
+    uint32_t site = __atomic_load_n(slot, __ATOMIC_RELAXED);
+
+    if (!module->api)
+        return 0;
+    if (!site) {
+        site = module->api->site("", name, file, line);
+        __atomic_store_n(slot, site, __ATOMIC_RELAXED);
+    }
+    if (TTRACE_HAS_(module->api, task_site))
+        site = module->api->task_site(site, origin);
+    return module->begin(site);
+}
+
 TTRACE_INLINE_ uint64_t ttrace_scope_open_dynamic(const char *category, const char *name,
                                                   const char *file, int line)
 {
@@ -211,14 +271,13 @@ template <int Number>
 uint32_t ttrace_slot_<Number>::site;
 } // namespace
 }
-#define TTRACE_LITERAL_(number, category, name)                                                    \
-    TTRACE_TOKEN_(number) =                                                                        \
-        ttrace_scope_open(&ttrace_slot_<number>::site, category, "" name, __FILE__, __LINE__)
+#define TTRACE_LITERAL_(number, open, first, name)                                                 \
+    TTRACE_TOKEN_(number) = open(&ttrace_slot_<number>::site, first, "" name, __FILE__, __LINE__)
 #else
-#define TTRACE_LITERAL_(number, category, name)                                                    \
+#define TTRACE_LITERAL_(number, open, first, name)                                                 \
     static uint32_t TTRACE_PASTE_(ttrace_slot_, number);                                           \
-    TTRACE_TOKEN_(number) = ttrace_scope_open(&TTRACE_PASTE_(ttrace_slot_, number), category,      \
-                                              "" name, __FILE__, __LINE__)
+    TTRACE_TOKEN_(number) =                                                                        \
+        open(&TTRACE_PASTE_(ttrace_slot_, number), first, "" name, __FILE__, __LINE__)
 #endif
 
 #if defined(__clang__) && __clang_major__ >= 22
@@ -233,7 +292,9 @@ uint32_t ttrace_slot_<Number>::site;
 
 #define TTRACE_SCOPE(name) TTRACE_SCOPE_IN("", name)
 #define TTRACE_SCOPE_IN(category, name)                                                            \
-    TTRACE_QUIET_ TTRACE_LITERAL_(__COUNTER__, "" category, name) TTRACE_LOUD_
+    TTRACE_QUIET_ TTRACE_LITERAL_(__COUNTER__, ttrace_scope_open, "" category, name) TTRACE_LOUD_
+#define TTRACE_SCOPE_FROM(origin, name)                                                            \
+    TTRACE_QUIET_ TTRACE_LITERAL_(__COUNTER__, ttrace_scope_open_from, origin, name) TTRACE_LOUD_
 #define TTRACE_SCOPE_DYNAMIC(category, name)                                                       \
     TTRACE_QUIET_ TTRACE_TOKEN_(__COUNTER__) TTRACE_LOUD_ =                                        \
         ttrace_scope_open_dynamic(category, name, __FILE__, __LINE__)
@@ -244,6 +305,7 @@ uint32_t ttrace_slot_<Number>::site;
 /* The arguments are checked and count as used, but are never evaluated. */
 #define TTRACE_SCOPE(name) ((void)sizeof("" name))
 #define TTRACE_SCOPE_IN(category, name) ((void)sizeof("" category name))
+#define TTRACE_SCOPE_FROM(origin, name) (0 ? (void)(origin), (void)sizeof("" name) : (void)0)
 #define TTRACE_SCOPE_DYNAMIC(category, name) (0 ? (void)(category), (void)(name) : (void)0)
 #define TTRACE_DETAIL(...) (0 ? ttrace_detail_(__VA_ARGS__) : (void)0)
 

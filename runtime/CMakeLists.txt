@@ -22,7 +22,16 @@ set(CMAKE_INTERPROCEDURAL_OPTIMIZATION OFF)
 add_library(ttrace_runtime_objects OBJECT ${own_sources} ${shared_sources})
 target_include_directories(ttrace_runtime_objects PUBLIC ${CMAKE_CURRENT_BINARY_DIR})
 target_compile_definitions(ttrace_runtime_objects PUBLIC TTRACE_CHECKS=$<BOOL:${TTRACE_BUILD_TESTS}>)
-set_source_files_properties(entry/hooks.c profiler/scope.c PROPERTIES COMPILE_OPTIONS -fno-tree-vectorize)
+# Intel's Skylake family does not cache the decoding of a jump that touches a 32-byte boundary.
+include(CheckCCompilerFlag)
+set(keep_jumps_aligned -mbranches-within-32B-boundaries)
+if(CMAKE_C_COMPILER_ID STREQUAL GNU)
+  set(keep_jumps_aligned -Wa,${keep_jumps_aligned})
+endif()
+set(CMAKE_REQUIRED_QUIET ON)
+check_c_compiler_flag(${keep_jumps_aligned} TTRACE_CAN_ALIGN_JUMPS)
+set_source_files_properties(entry/hooks.c profiler/scope.c PROPERTIES COMPILE_OPTIONS
+  "-fno-tree-vectorize;-falign-functions=64;$<$<BOOL:${TTRACE_CAN_ALIGN_JUMPS}>:${keep_jumps_aligned}>")
 set_source_files_properties(base/freestanding.c PROPERTIES COMPILE_OPTIONS
   "-ffreestanding;$<$<C_COMPILER_ID:GNU>:-fno-tree-loop-distribute-patterns>")
 

@@ -6,7 +6,7 @@
 static uint64_t openmp_ns(const struct row *row, enum time_kind time)
 {
     for (size_t i = 0; i < row->categories.count; i++) {
-        if (strcmp(row->categories.parts[i].name, "(openmp)") == 0)
+        if (strcmp(row->categories.parts[i].name, PROFILE_OPENMP) == 0)
             return figures_time(&row->categories.parts[i].figures, time);
     }
     return 0;

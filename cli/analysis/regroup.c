@@ -108,7 +108,7 @@ static struct context enter_sampled(const struct old_grouping *old, struct conte
 /* A barrier has the site of the function that waits in it, but not that function's category. */
 static bool is_openmp(const struct profile *profile, profile_string category)
 {
-    return strcmp(profile_text(profile, category), "(openmp)") == 0;
+    return strcmp(profile_text(profile, category), PROFILE_OPENMP) == 0;
 }
 
 static void regroup_node(struct profile *profile, uint32_t index, struct old_grouping *old)

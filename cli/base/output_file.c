@@ -104,6 +104,11 @@ FILE *output_file_open(const char *path)
     return stream;
 }
 
+int output_file_write(void *stream, const char *bytes, size_t length)
+{
+    return fwrite(bytes, 1, length, stream) == length ? 0 : EIO;
+}
+
 void output_file_commit(FILE *stream)
 {
     char *temporary = temporary_path;

@@ -20,12 +20,6 @@ static void add_trace(void *merged, struct profile *profile, const struct input_
     profile_copy(merged, profile, NULL);
 }
 
-/* output_file_commit() reports a failure. */
-static int write_bytes(void *stream, const char *bytes, size_t length)
-{
-    return fwrite(bytes, 1, length, stream) == length ? 0 : EIO;
-}
-
 static int run_merge(int argc, char **argv)
 {
     const char *output = NULL;
@@ -44,7 +38,7 @@ static int run_merge(int argc, char **argv)
     input_visit(&request, add_trace, &merged);
 
     FILE *stream = output_file_open(output);
-    if (trace_write_merged(&merged, write_bytes, stream) == ENOMEM)
+    if (trace_write_merged(&merged, output_file_write, stream) == ENOMEM)
         out_of_memory();
     output_file_commit(stream);
     profile_free(&merged);

@@ -1,5 +1,6 @@
 /* ttrace top: the breakdown of a running process, live. */
 #include "cli/base/message.h"
+#include "cli/input/own/process_recording.h"
 #include "cli/output/terminal.h"
 #include "cli/top/screen.h"
 
@@ -89,10 +90,7 @@ static int run_top(int argc, char **argv)
     if (watch->target.fault)
         message_exit("%s", watch->target.fault);
     if (!running && watch->target.pid)
-        message_exit(
-            "process %d has no recording: it was built without the plugin, has TTRACE_MODE=off, "
-            "is a forked child that has run no traced code yet, or has ended",
-            watch->target.pid);
+        process_recording_refuse(watch->target.pid);
     if (!running)
         print_whole_run(watch, job.by);
     watch_free(watch);

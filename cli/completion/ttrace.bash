@@ -9,6 +9,7 @@ _ttrace_options() {
     diff) echo "--by --fail-above --allow-incomplete --format $narrowing" ;;
     latency) echo "--name --since --format" ;;
     run) echo "--perf --categories --repeat -o --output" ;;
+    save) echo "--for -o --output" ;;
     merge) echo "-o --output" ;;
     export) echo "--to --by -o --output $narrowing" ;;
     top) echo "--by --interval $narrowing" ;;
@@ -40,7 +41,7 @@ _ttrace() {
     if ((COMP_CWORD == 1)) && [[ $word == -* ]]; then
         choices="--help --version"
     elif ((COMP_CWORD == 1)); then
-        choices="report callers latency diff run merge export top init"
+        choices="report callers latency diff run merge export top save pause resume init"
     elif [[ " ${COMP_WORDS[*]:0:COMP_CWORD} " == *" -- "* ]]; then
         choices=
     elif [[ $word == -* ]]; then

@@ -7,14 +7,14 @@
 #include "cli/base/names.h"
 #include "cli/base/walk.h"
 #include "cli/input/input_file.h"
+#include "cli/input/own/process_recording.h"
+#include "cli/input/own/recording_file.h"
 #include "common/recording/recording_reader.h"
 
 #include <bsd/stdlib.h>
-#include <dirent.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <limits.h>
-#include <stdio.h>
-#include <string.h>
 #include <unistd.h>
 
 struct target target_of(char *operand)
@@ -46,49 +46,23 @@ static void add_if_running(struct target *target, const char *path, struct profi
     profile_free(&found);
 }
 
-/* The caller frees the path. NULL if the thread has no recording mapped, or has ended. */
-static char *mapped_recording(struct target *target, const char *thread)
-{
-    char *maps = allocate_printf("%s/maps", thread), *line = NULL, *path = NULL;
-    FILE *stream = fopen(maps, "re");
-    size_t size = 0;
-
-    if (!stream && errno != ENOENT && errno != ESRCH)
-        target->fault = allocate_printf("%s: %m; run this as the process's user", maps);
-    while (stream && !path && getline(&line, &size, stream) > 0) {
-        const char *name = strchr(line, '/');
-
-        target->alive = true;
-        line[strcspn(line, "\n")] = '\0';
-        /* In a container, the name is one of its own file system. */
-        if (name && input_file_names_recording(name))
-            path = allocate_printf("%s/root%s", thread, name);
-    }
-    if (stream)
-        fclose(stream);
-    free(line);
-    free(maps);
-    return path;
-}
-
-/* Goes by its threads, since /proc/PID shows no memory once the main thread has exited. */
 static void read_process(struct target *target, struct profile *profile)
 {
-    char *folder = allocate_printf("/proc/%d/task", target->pid), *path = NULL;
-    DIR *threads = opendir(folder);
+    struct process_recording found = process_recording_open(target->pid, O_RDONLY);
 
-    for (const struct dirent *entry; threads && !path && (entry = readdir(threads));) {
-        char *thread = allocate_printf("%s/%s", folder, entry->d_name);
+    target->alive = found.is_alive;
+    target->fault = found.fault;
+    if (found.descriptor >= 0) {
+        struct profile read = {0};
+        struct input_error error;
 
-        path = entry->d_name[0] == '.' ? NULL : mapped_recording(target, thread);
-        free(thread);
+        if (!recording_file_read(found.descriptor, target->with_events, &read, &error))
+            target->fault = name_printf("%s: %s", found.path, error.cause);
+        else if (read.processes[0].running)
+            profile_copy(profile, &read, NULL);
+        profile_free(&read);
+        close(found.descriptor);
     }
-    if (threads)
-        closedir(threads);
-    free(folder);
-    if (path)
-        add_if_running(target, path, profile);
-    free(path);
 }
 
 static void read_folder(struct target *target, struct profile *profile)

@@ -1,6 +1,7 @@
 #include "common/recording/access.h"
 
 #include "common/base/array.h"
+#include "common/recording/recording_team.h"
 
 #include <string.h>
 
@@ -134,6 +135,22 @@ uint32_t recording_site(struct recording_access *access, recording_ref ref)
         *known = profile_add_site(access->profile, &copy) + 1;
     }
     return known && *known ? *known - 1 : 0;
+}
+
+uint64_t recording_innermost_end(struct recording_access *access,
+                                 const struct recording_thread *thread, uint64_t now)
+{
+    recording_ref team_ref = recording_wait_team(thread->team_wait);
+    struct recording_frame frame;
+
+    if (!thread->team_wait || !RECORDING_GET(access, frame, (recording_ref)thread->state, &frame) ||
+        !(frame.marks & FRAME_WAITS_FOR_TEAM))
+        return now;
+
+    const struct recording_team *team =
+        team_ref ? recording_at(access, team_ref, sizeof *team) : NULL;
+    uint64_t end = recording_wait_end(thread->team_wait, team);
+    return smaller_of(larger_of(end, frame.start + frame.children), now);
 }
 
 void recording_access_free(struct recording_access *access)

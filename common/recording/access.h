@@ -64,6 +64,11 @@ profile_string recording_name(struct recording_access *access,
                               const char name[RECORDING_NAME_SIZE]);
 uint32_t recording_site(struct recording_access *access, recording_ref ref);
 
+/* When a thread's innermost scope ended, if it is an OpenMP worker's wait that is over; or `now`.
+ */
+uint64_t recording_innermost_end(struct recording_access *access,
+                                 const struct recording_thread *thread, uint64_t now);
+
 static inline uint64_t recording_to_ns(const struct recording_access *access, uint64_t ticks)
 {
     return recording_ns(ticks, access->header.tick_ns);

@@ -1,5 +1,6 @@
 /* Reads a whole recording: its process, and then its threads and its timeline. */
 #include "common/base/memory.h"
+#include "common/recording/read_latency.h"
 #include "common/recording/read_threads.h"
 #include "common/recording/read_timeline.h"
 #include "common/recording/recording_clock.h"
@@ -32,6 +33,7 @@ static uint32_t add_process(struct recording_access *access, bool running)
         .granularity_ns = header->granularity_ns,
         .scope_cost_ps = header->scope_cost_ps,
         .blind_spots = header->blind_spots,
+        .has_latencies = header->record_sizes[RECORDING_KIND(latency)],
         .complete = header->finished,
         .running = running,
     };
@@ -70,6 +72,8 @@ static void read_all(struct recording_access *access)
         recording_read_threads(access, &clock);
     if (!access->profile->failed)
         recording_read_timeline(access, &clock);
+    if (!access->profile->failed)
+        recording_read_latencies(access, &clock);
     wall_clock_free(&clock);
 }
 

@@ -21,6 +21,25 @@ static void name_by_node(struct recording_access *access, struct recording_event
     }
 }
 
+static void add_instant(struct timeline *timeline, const struct recording_event *from,
+                        const char *text)
+{
+    struct recording_access *access = timeline->access;
+    struct profile_event event = {.process = access->process, .tid = from->tid, .is_part = true};
+
+    event.start_ns = event.end_ns = wall_clock_start(timeline->clock, from->start);
+    if (from->kind == RECORDING_EVENT_COUNTER) {
+        event.self_ns = from->self;
+        event.site = recording_site(access, from->site);
+    } else {
+        profile_string name = profile_intern(access->profile, text, from->self);
+
+        event.site = profile_add_site(
+            access->profile, &(struct profile_site){.name = name, .kind = PROFILE_SITE_MARK});
+    }
+    profile_add_event(access->profile, &event);
+}
+
 static void add_event(struct timeline *timeline, const struct recording_event *from)
 {
     struct recording_access *access = timeline->access;
@@ -33,6 +52,14 @@ static void add_event(struct timeline *timeline, const struct recording_event *f
     };
 
     event.end_ns = larger_of(event.end_ns, event.start_ns);
+    /* A call's latency leaves pauses out, and its event does not. */
+    event.is_part = from->kind == RECORDING_EVENT_PART ||
+                    wall_clock_next_pause(timeline->clock, from->start) < from->start + from->ticks;
+    if (from->giver && from->given_before >= 0 && from->given_before < 0x1p63F) {
+        event.giver = from->giver;
+        event.given_ns = wall_clock_start(
+            timeline->clock, recording_elapsed((uint64_t)from->given_before, from->start));
+    }
     event.site = recording_site(access, from->site);
     event.category = recording_text(access, from->category);
     event.detail = recording_text(access, from->detail);
@@ -60,6 +87,7 @@ static void read_chunks(struct timeline *timeline, recording_ref ref, uint32_t s
     struct recording_access *access = timeline->access;
     const struct recording_chunk *chunk;
     size_t first = access->profile->event_count, count;
+    size_t size = access->header.record_sizes[RECORDING_KIND(event)];
 
     for (; !is_dropped(timeline, size_class) &&
            (chunk = recording_chunk(access, ref, RECORDING_KIND(event), &count));
@@ -70,10 +98,17 @@ static void read_chunks(struct timeline *timeline, recording_ref ref, uint32_t s
             RECORDING_FROM_CHUNK(access, event, chunk, count, &event);
             if (access->header.format == 1)
                 name_by_node(access, &event);
+            if (event.kind == RECORDING_EVENT_MARK) {
+                if (event.self > count * size)
+                    break; /* the chunk is being reused */
+                count -= (event.self + size - 1) / size;
+            }
             if (recording_class(event.ticks) < timeline->lowest_class)
                 timeline->dropped++;
-            else if (access->source->with_events)
+            else if (access->source->with_events && event.kind < RECORDING_EVENT_COUNTER)
                 add_event(timeline, &event);
+            else if (access->source->with_events)
+                add_instant(timeline, &event, (const char *)chunk->records + count * size);
         }
     }
     reverse(access->profile->events, first, access->profile->event_count);
@@ -102,7 +137,8 @@ static void read_finished_events(struct timeline *timeline)
 static void add_open_scopes(struct timeline *timeline, const struct recording_thread *thread)
 {
     struct recording_access *access = timeline->access;
-    uint64_t end = thread->ended ? thread->last : access->now, inner_start = end;
+    uint64_t now = thread->ended ? thread->last : access->now;
+    uint64_t end = recording_innermost_end(access, thread, now), inner_start = end;
     struct recording_frame frame;
 
     for (recording_ref ref = (recording_ref)thread->state;
@@ -113,9 +149,11 @@ static void add_open_scopes(struct timeline *timeline, const struct recording_th
             .self = recording_elapsed(frame.start + frame.children, inner_start),
             .site = frame.self_node,
             .tid = thread->tid,
+            .kind = RECORDING_EVENT_PART,
         };
 
-        inner_start = event.start;
+        inner_start = event.start + (now - end);
+        end = now;
         if (!event.ticks || recording_to_ns(access, event.ticks) < timeline->granularity_ns)
             continue;
         name_by_node(access, &event);

@@ -36,7 +36,10 @@ enum {
 };
 
 /* The records whose size the header states, in the order in which it does. Add only at the end. */
-#define RECORDING_RECORDS(X) X(site) X(node) X(frame) X(thread) X(event) X(pause) X(stretch) X(rule)
+#define RECORDING_RECORDS(X)                                                                       \
+    X(site)                                                                                        \
+    X(node)                                                                                        \
+    X(frame) X(thread) X(event) X(pause) X(stretch) X(rule) X(latency) X(histogram) X(slow_call)
 
 #define RECORDING_KIND(record) RECORDING_KIND_##record
 enum recording_record_kind {
@@ -107,6 +110,7 @@ struct recording_header {
     /* The latest pauses that another process has ended, in a ring. */
     uint64_t outside_gap_count;
     struct recording_gap outside_gaps[RECORDING_OUTSIDE_GAPS];
+    recording_ref latencies; /* see recording_latency.h */
 };
 
 struct recording_text {
@@ -156,6 +160,19 @@ struct recording_node {
     /* Format 1 ends here. */
     /* The sum of the squares of its samples' ticks, but for those whose time is exact. */
     double squares;
+    /* Of no concern to a reader. The hook counts a call there if its length is no extreme: from the
+     * low half of `quick_lengths`, and for as many more ticks as the high half says. */
+    recording_ref quick_counts;
+    uint32_t quick_lengths;
+    recording_ref outer;     /* its nearest caller that has a latency, within its task */
+    uint32_t has_no_latency; /* its calls are inside another of the same site, or are none */
+};
+
+enum frame_mark {
+    FRAME_WAITS_FOR_TEAM = 1, /* it ends as its thread's `team_wait` says */
+    FRAME_STARTS_REGION = 2,  /* the OpenMP library's time in a call that runs a region */
+    FRAME_RESUMED = 4,        /* its call began before a switch of stacks */
+    FRAME_HOLDS_DETAIL = 8,   /* its detail has no node */
 };
 
 /* One open scope, or at the bottom of the stack the thread itself. */
@@ -170,8 +187,11 @@ struct recording_frame {
     uint64_t stack_pointer;
     uint32_t found_site, found_context;
     uint32_t saved_stack;
-    uint32_t calls; /* what it added to its node's count */
+    uint16_t calls; /* what it added to its node's count */
+    uint16_t marks; /* enum frame_mark; a reader heeds the first */
     /* Format 1 ends here. */
+    uint64_t since; /* when a resumed call began; or when a task was handed over, */
+    uint32_t giver; /* and by which thread */
 };
 
 struct recording_thread {
@@ -200,6 +220,7 @@ struct recording_thread {
     uint64_t unseen;       /* time that no sample stands for, */
     uint64_t unseen_cpu;   /* and the part of that on a processor */
     recording_ref waiting; /* the WAIT node that it was in then, if any */
+    uint64_t team_wait;    /* see recording_team.h */
 };
 
 /* Records of one kind, as many as fit. */
@@ -212,12 +233,23 @@ struct recording_chunk {
 
 #define RECORDING_PER_CHUNK(size) ((RECORDING_CHUNK_SIZE - 8) / (size))
 
+enum recording_event_kind {
+    RECORDING_EVENT_CALL,
+    RECORDING_EVENT_PART, /* of a call, as in profile.h */
+    /* The `ticks` of these two only choose their class. A counter's `self` has its value's bits. A
+     * mark has no site; its text has `self` bytes, in the places of the events before it. */
+    RECORDING_EVENT_COUNTER,
+    RECORDING_EVENT_MARK,
+};
+
 struct recording_event {
     uint64_t start, ticks, self;
     recording_ref site; /* in format 1, a node that has the site, the category and the detail */
     uint32_t tid;
     /* Format 1 ends here. */
     recording_ref category, detail;
+    uint32_t giver : 30, kind : 2;
+    float given_before; /* the ticks from a task's handing over to its start */
 };
 
 /* Between `start` and `end`, samples gave a node this many ticks. */

@@ -50,15 +50,18 @@ static void add_open_scopes(struct snapshot *snapshot, struct recording_access *
                             struct snapshot_thread *copy, const struct recording_thread *now)
 {
     uint64_t end = copy->end = now->ended ? now->last : larger_of(now->last, access->now);
+    uint64_t idle = end - recording_innermost_end(access, now, end);
     struct recording_frame frame;
 
+    end -= idle;
     for (recording_ref ref = (recording_ref)now->state; RECORDING_GET(access, frame, ref, &frame);
          ref = frame.below) {
         struct tally *tally = find(snapshot, access, copy, frame.self_node);
 
         if (tally)
             tally->node.ticks += recording_elapsed(frame.start + frame.children, end);
-        end = smaller_of(end, frame.start);
+        end = smaller_of(end, frame.start) + idle;
+        idle = 0;
     }
 }
 

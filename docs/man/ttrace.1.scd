@@ -156,6 +156,33 @@ one. *m* goes through wall time, CPU time and waiting. *w* switches between the
 last interval and the whole run, and *q* quits. With *--from -10s* it shows the
 last ten seconds.
 
+## save
+
+*ttrace save* [*--for* _TIME_] *-o* _FILE_ _PID_
+
+Writes a trace of all that a running process has recorded so far, without
+stopping or signalling it. The process may be in a container, and must be the
+user's own unless the user is root.
+
+*--for* _TIME_
+	Only what it does from now on, for that long. Ctrl-C ends that early.
+
+*-o*, *--output* _FILE_
+	The trace to write; - is standard output.
+
+## pause
+
+*ttrace pause* _PID_
+
+Stops the tracing of a running process, as *ttrace_pause*() does. The process
+runs on, and gets no signal.
+
+## resume
+
+*ttrace resume* _PID_
+
+Starts it again, also for a process that began with *TTRACE\_MODE*=paused.
+
 ## init
 
 *ttrace init* [_FOLDER_]

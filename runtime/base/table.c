@@ -9,8 +9,8 @@ enum { FIRST_SIZE = 64, SPARSE_UP_TO = 1 << 14 };
 
 static void put(struct table *table, const struct table_entry *from)
 {
-    for (uint32_t at = table_hash(from->key, from->subkey);; at++) {
-        struct table_entry *entry = &table->entries[at & table->mask];
+    for (uint32_t at = table_hash(from->key, from->subkey);; at += sizeof *from) {
+        struct table_entry *entry = &table->entries[(at & table->mask) / sizeof *entry];
 
         if (entry->key && (entry->key != from->key || entry->subkey != from->subkey))
             continue;
@@ -22,9 +22,14 @@ static void put(struct table *table, const struct table_entry *from)
     }
 }
 
+static size_t size_of(const struct table *table)
+{
+    return table->mask / sizeof *table->entries + 1;
+}
+
 static struct table *emptied(struct table *table)
 {
-    memset(table->entries, 0, ((size_t)table->mask + 1) * sizeof *table->entries);
+    memset(table->entries, 0, size_of(table) * sizeof *table->entries);
     table->count = 0;
     return table;
 }
@@ -34,11 +39,11 @@ static struct table *larger_than(struct table *old, struct arena *arena)
     if (old && old->next)
         return emptied(old->next);
 
-    size_t size = old ? 2 * ((size_t)old->mask + 1) : FIRST_SIZE;
+    size_t size = old ? 2 * size_of(old) : FIRST_SIZE;
     struct table *table = arena_take(arena, 64 + size * sizeof *table->entries);
     if (!table)
         return NULL;
-    table->mask = (uint32_t)size - 1;
+    table->mask = (uint32_t)((size - 1) * sizeof *table->entries);
     table->first = old ? old->first : table;
     if (old)
         old->next = table;
@@ -48,7 +53,7 @@ static struct table *larger_than(struct table *old, struct arena *arena)
 bool table_reserve(struct table **table, struct arena *arena)
 {
     struct table *old = *table;
-    size_t old_size = old ? (size_t)old->mask + 1 : 0;
+    size_t old_size = old ? size_of(old) : 0;
 
     ASSERT_LOCKED();
     if (old && old->count < old_size / (old_size < SPARSE_UP_TO ? 8 : 2))

@@ -14,21 +14,26 @@ struct table_entry {
 };
 
 struct table {
-    uint32_t mask, count;
+    uint32_t mask, count;       /* the first gives an entry's offset in bytes */
     struct table *first, *next; /* its smallest self, and a larger one that is kept for reuse */
     _Alignas(16) struct table_entry entries[];
 };
 
 static inline uint32_t table_hash(uint64_t key, uint32_t subkey)
 {
-    return (uint32_t)(((key ^ (uint64_t)subkey << 16) * 0x9e3779b97f4a7c15ULL) >> 40);
+    return (uint32_t)(((key + 8 * (uint64_t)subkey) * 0x9e3779b97f4a7c15ULL) >> 36);
+}
+
+static inline const struct table_entry *table_entry_at(const struct table *table, uint32_t hash)
+{
+    return (const void *)((const char *)table->entries + (hash & table->mask));
 }
 
 /* The value, or 0. */
 static inline uint32_t table_find(const struct table *table, uint64_t key, uint32_t subkey)
 {
-    for (uint32_t at = table_hash(key, subkey);; at++) {
-        const struct table_entry *entry = &table->entries[at & table->mask];
+    for (uint32_t at = table_hash(key, subkey);; at += sizeof(struct table_entry)) {
+        const struct table_entry *entry = table_entry_at(table, at);
         uint64_t found = __atomic_load_n(&entry->key, __ATOMIC_ACQUIRE);
 
         if (__builtin_expect(found == key && entry->subkey == subkey, 1))

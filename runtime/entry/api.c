@@ -4,6 +4,9 @@
 #include "runtime/base/image.h"
 #include "runtime/base/text.h"
 #include "runtime/entry/trace_file.h"
+#include "runtime/profiler/instants.h"
+#include "runtime/profiler/latency.h"
+#include "runtime/profiler/origin.h"
 #include "runtime/profiler/scope.h"
 #include "runtime/profiler/timeline.h"
 #include "runtime/profiler/tree.h"
@@ -60,8 +63,9 @@ __attribute__((format(printf, 1, 0))) static void detail(const char *format, va_
     errno = error;
 
     struct profiler *profiler = threads_profiler();
-    if (profiler && length > 0 && profiler_top(profiler)->below)
-        scope_set_detail(profiler, names_detail(text));
+    if (profiler && length > 0 && profiler_top(profiler)->below &&
+        !scope_set_detail(profiler, names_detail(text)))
+        slow_calls_hold_detail(profiler, text);
 }
 
 static void thread_name(const char *name)
@@ -92,8 +96,8 @@ static void span_end(ttrace_span span)
     if (!profiler)
         return;
 
-    if (start < image.start)
-        start = image.start; /* the time before a fork is the parent's */
+    bool is_call = calls && start >= image.start;
+    start = larger_of(start, image.start); /* the time before a fork is the parent's */
 
     uint64_t ticks = now > start ? now - start : 0;
     recording_ref ref = tree_child(profiler, profiler->root, RECORDING_SPAN, site, 0, TREE_SITE);
@@ -105,7 +109,56 @@ static void span_end(ttrace_span span)
     profiler_add(&node->calls, calls);
     profiler_add(&node->ticks, ticks);
     profiler->thread->last = scope_time(profiler);
-    timeline_add(profiler, node, start, ticks, 0);
+    if (is_call)
+        latency_add(profiler, (struct view){profiler->base, profiler->word, profiler->thread}, node,
+                    &(struct ended_call){start, ticks, NULL});
+
+    struct recording_event event = timeline_event(profiler, node, start, ticks);
+    event.kind = is_call ? RECORDING_EVENT_CALL : RECORDING_EVENT_PART;
+    timeline_add(profiler, &event);
+}
+
+/* It holds the time, and the thread's id above origin.h's number. */
+static ttrace_origin here(void)
+{
+    struct profiler *profiler = threads_profiler();
+
+    if (!profiler)
+        return (ttrace_origin){{0, 0}};
+    scope_end_team_wait(profiler);
+    return (ttrace_origin){{clock_now(), (uint64_t)profiler->tid << 32 | origin_here(profiler)}};
+}
+
+static uint32_t task_site(uint32_t site, ttrace_origin origin)
+{
+    uint32_t number = (uint32_t)origin.opaque[1], giver = (uint32_t)(origin.opaque[1] >> 32);
+    struct profiler *profiler =
+        origin_exists(number) && names_is_site(site) ? threads_profiler() : NULL;
+
+    if (!profiler)
+        return site;
+    scope_end_team_wait(profiler);
+    /* What was handed over before a fork has no giver in this process. */
+    scope_expect_task(profiler, origin.opaque[0] >= image.start ? giver : 0, origin.opaque[0]);
+    return origin_task_site(number, site);
+}
+
+static void counter(const char *name, double value)
+{
+    struct site_text text = describe(PROFILE_SITE_COUNTER, NULL, name, "", 0);
+    struct profiler *profiler = clock_is_paused() ? NULL : threads_profiler();
+    uint32_t site = profiler ? names_dynamic_site(&text) : 0;
+
+    if (site)
+        instants_add_counter(profiler, site, value);
+}
+
+static void mark(const char *text)
+{
+    struct profiler *profiler = clock_is_paused() ? NULL : threads_profiler();
+
+    if (profiler)
+        instants_add_mark(profiler, text && *text ? text : "(unnamed)");
 }
 
 static void pause_all(void)
@@ -158,4 +211,8 @@ const struct ttrace_api api = {
     .pause = pause_all,
     .resume = resume_all,
     .write = write_trace,
+    .here = here,
+    .task_site = task_site,
+    .counter = counter,
+    .mark = mark,
 };

@@ -2,6 +2,7 @@
 
 #include "runtime/base/image.h"
 #include "runtime/entry/jumps.h"
+#include "runtime/entry/openmp.h"
 #include "runtime/entry/process.h"
 #include "runtime/sampling/sampler.h"
 #include "runtime/sampling/sampling.h"
@@ -79,6 +80,7 @@ void calls_before(uint32_t call, struct ttrace_position *position)
         tick_hold_all();
         break;
     default:
+        openmp_before(call, position);
         break;
     }
 }
@@ -87,8 +89,10 @@ void calls_after(uint32_t call, struct ttrace_position *position)
 {
     switch (call) {
     case TTRACE_CALL_SETJMP:
-    case TTRACE_CALL_SWITCH:
         jumps_restore(position);
+        break;
+    case TTRACE_CALL_SWITCH:
+        jumps_resume(position);
         break;
     case TTRACE_CALL_CLONE:
         process_notice_child();
@@ -114,6 +118,7 @@ void calls_after(uint32_t call, struct ttrace_position *position)
         sampling_follow_scheduling();
         break;
     default:
+        openmp_after(call, position);
         break;
     }
 }

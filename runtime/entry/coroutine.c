@@ -6,6 +6,7 @@
 #include "runtime/base/message.h"
 #include "runtime/profiler/saved_stack.h"
 #include "runtime/profiler/scope.h"
+#include "runtime/profiler/suspended.h"
 #include "runtime/threads/threads.h"
 
 enum { MAX_ADDRESSES = 1 << 20, VISIT_SLOTS = 1024, VISIT_BITS = 16 };
@@ -93,8 +94,12 @@ uint64_t coroutine_enter(uint32_t site, const void *coroutine)
         token |= HAS_OWN_SCOPE;
 
     uint32_t stack = take_out((uint64_t)coroutine);
-    if (stack != SAVED_STACK_EMPTY)
+    if (stack != SAVED_STACK_EMPTY) {
+        recording_ref base = records_ref(profiler_top(profiler));
+
         saved_stack_nest(profiler, stack);
+        suspended_take(profiler, base, coroutine);
+    }
     return token;
 }
 
@@ -118,6 +123,7 @@ void coroutine_leave(uint64_t token, const void *coroutine)
     if (!own)
         return;
 
+    suspended_put(profiler, records_ref(own), coroutine);
     if (own != profiler_top(profiler) &&
         !put_away((uint64_t)coroutine, (uint16_t)(token >> VISIT_SHIFT),
                   saved_stack_above(profiler, records_ref(own))))

@@ -3,6 +3,7 @@
 #include "runtime/entry/jump_buffer.h"
 #include "runtime/profiler/saved_stack.h"
 #include "runtime/profiler/scope.h"
+#include "runtime/profiler/suspended.h"
 #include "runtime/profiler/word.h"
 #include "runtime/threads/threads.h"
 
@@ -91,9 +92,18 @@ void jumps_suspend(struct ttrace_position *position)
     jumps_save(position);
     if (profiler && !saved_stack_of(profiler))
         profiler_count_loss(profiler, PROFILE_LOST_SCOPES);
-    if (profiler)
+    if (profiler) {
+        suspended_put(profiler, profiler->root_frame, position);
         scope_close_all(profiler, scope_time(profiler));
+    }
     go_idle(0);
+}
+
+void jumps_resume(const struct ttrace_position *position)
+{
+    jumps_restore(position);
+    if (this_profiler->attached)
+        suspended_take(this_profiler, this_profiler->root_frame, position);
 }
 
 /* The landing may be in code without hooks, so the scopes that the jump leaves are closed now. */

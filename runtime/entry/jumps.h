@@ -13,6 +13,7 @@ void jumps_restore(const struct ttrace_position *position);
 
 /* As jumps_save(), and then closes them all. */
 void jumps_suspend(struct ttrace_position *position);
+void jumps_resume(const struct ttrace_position *position);
 
 /* As jumps_save(), for a call that copies the process. */
 void jumps_before_clone(struct ttrace_position *position);

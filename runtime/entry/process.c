@@ -10,6 +10,7 @@
 #include "runtime/entry/jump_buffer.h"
 #include "runtime/entry/jumps.h"
 #include "runtime/entry/trace_file.h"
+#include "runtime/profiler/spent.h"
 #include "runtime/profiler/timeline.h"
 #include "runtime/profiler/word.h"
 #include "runtime/recording/names.h"
@@ -145,6 +146,7 @@ static void measure_scope_cost(struct profiler *profiler, uint32_t site)
 
     struct recording_node *node = records_at(profiler->thread->nodes);
     node->calls = node->ticks = profiler_top(profiler)->children = 0;
+    records.header->latencies = 0;
 }
 
 /* Returns the site to measure with, or 0 if nothing is recorded. */
@@ -185,6 +187,7 @@ static void start(void)
     lock_enter(&hold);
     clock_calibrate();
     timeline_start();
+    spent_start();
     if (settings.mode == MODE_PAUSED)
         clock_pause();
     if (probe && settings.always_sample)

@@ -9,6 +9,7 @@
 #include "runtime/profiler/profiler.h"
 
 #define HOT static inline __attribute__((always_inline))
+#define LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 #define LOAD(field) __atomic_load_n(&(field), __ATOMIC_ACQUIRE)
 #define STORE(field, value) __atomic_store_n(&(field), value, __ATOMIC_RELEASE)
@@ -19,6 +20,9 @@ struct view {
     struct ttrace_word *word;
     struct recording_thread *thread;
 };
+
+/* A word's site and context, at once. */
+typedef uint64_t __attribute__((may_alias)) word_pair;
 
 HOT void *at(struct view view, recording_ref ref)
 {
@@ -42,7 +46,7 @@ HOT bool commit(struct recording_thread *thread, uint64_t state, recording_ref t
 }
 
 HOT void prepare(struct recording_frame *frame, recording_ref node, uint64_t token,
-                 uint64_t stack_pointer, uint32_t calls)
+                 uint64_t stack_pointer, uint16_t calls)
 {
     frame->children = 0;
     frame->node = frame->self_node = node;
@@ -50,6 +54,7 @@ HOT void prepare(struct recording_frame *frame, recording_ref node, uint64_t tok
     frame->stack_pointer = stack_pointer;
     frame->saved_stack = 0;
     frame->calls = calls;
+    frame->marks = 0;
 }
 
 /* The site goes first, so that the sampler never finds the new node with the old site. */
@@ -68,8 +73,7 @@ HOT bool pop(struct view view, uint64_t state, uint64_t now, uint64_t ticks, uin
     recording_ref below = frame->below;
 
     STORE(view.word->node, ((struct recording_frame *)at(view, below))->self_node);
-    STORE(view.word->context, frame->found_context);
-    STORE(view.word->site, frame->found_site);
+    STORE(*(word_pair *)&view.word->site, *(const word_pair *)&frame->found_site);
 
     recording_ref self_node = frame->self_node;
     if (UNLIKELY(!commit(view.thread, state, below)))

@@ -12,6 +12,9 @@
 #define SAVED_STACK_EMPTY 1U
 #define SAVED_STACK_OUTDATED (1U << 31)
 
+/* OpenMP regions that nest deeper than this on one thread lose their workers' waits. */
+enum { PROFILER_TEAMS = 4 };
+
 /* A forked child finds every profiler zeroed, and so its hooks take the slow path. When its thread
  * has gone, a profiler serves the next one, with the frames and the room that it has. */
 struct profiler {
@@ -36,6 +39,14 @@ struct profiler {
     uint32_t owner;     /* what its word has as `owner`: never 0, and new for each thread */
     uint32_t inherited; /* in a forked child, the saved stack that was open at the fork */
     char *thread_pointer;
+
+    struct table *origins;            /* origin.c's, and cleared with `nodes` */
+    struct table *histograms;         /* latency.c's, */
+    struct held_detail *held_details; /* slow_calls.c's */
+    struct spent *spent;              /* and spent.c's */
+    /* For the OpenMP regions that it starts, by how many of its own are around them. */
+    struct recording_team *teams[PROFILER_TEAMS];
+    uint32_t team_depth;
 
     uint32_t live_index;   /* these two belong to threads/, */
     struct profiler *next; /* which lists the ending and the spare ones */

@@ -4,12 +4,17 @@
 #include "runtime/base/message.h"
 #include "runtime/base/settings.h"
 
+#include <string.h>
+
 enum {
     CHUNK_SIZE = sizeof(struct recording_chunk),
     CHUNK_EVENTS = RECORDING_PER_CHUNK(sizeof(struct recording_event)),
     LONG_SCOPE_NS = 500000,
     MAX_PAUSES = 1 << 20,
 };
+
+_Static_assert(TIMELINE_LONGEST_TEXT <= (CHUNK_EVENTS - 1) * sizeof(struct recording_event),
+               "a mark must fit");
 
 #define COARSER "; its shortest events are dropped, and still count in every total"
 
@@ -77,24 +82,29 @@ static struct recording_event *events_of(struct recording_chunk *chunk)
     return (struct recording_event *)chunk->records;
 }
 
-static bool append(struct recording_chunk *chunk, const struct recording_event *event)
+static bool append(struct recording_chunk *chunk, const struct recording_event *event,
+                   const char *text)
 {
-    uint16_t count = chunk ? chunk->count : CHUNK_EVENTS;
+    size_t first = chunk ? chunk->count : CHUNK_EVENTS;
+    size_t place = first + (text ? (event->self + sizeof *event - 1) / sizeof *event : 0);
 
-    if (count >= CHUNK_EVENTS)
+    if (place >= CHUNK_EVENTS)
         return false;
-    events_of(chunk)[count] = *event;
-    __atomic_store_n(&chunk->count, count + 1, __ATOMIC_RELEASE);
+    if (text)
+        memcpy(&events_of(chunk)[first], text, event->self);
+    events_of(chunk)[place] = *event;
+    __atomic_store_n(&chunk->count, place + 1, __ATOMIC_RELEASE);
     return true;
 }
 
-static void file_event(struct profiler *profiler, const struct recording_event *event)
+static void file_event(struct profiler *profiler, const struct recording_event *event,
+                       const char *text)
 {
     uint32_t size_class = recording_class(event->ticks);
     recording_ref *head = &records.header->classes[size_class];
 
     ASSERT_LOCKED();
-    if (!append(*head ? records_at(*head) : NULL, event)) {
+    if (!append(*head ? records_at(*head) : NULL, event, text)) {
         struct recording_chunk *chunk =
             size_class < records.header->lowest_class ? NULL : new_chunk(size_class);
         if (!chunk) {
@@ -103,7 +113,7 @@ static void file_event(struct profiler *profiler, const struct recording_event *
         }
         if (!(chunk->previous = *head))
             timeline.classes[size_class].oldest = chunk;
-        append(chunk, event);
+        append(chunk, event, text);
         records_publish(head, chunk);
     }
     timeline.classes[size_class].events++;
@@ -120,7 +130,7 @@ static void empty_inbox(struct profiler *profiler)
     }
     /* An event is filed before it leaves the inbox: after a kill it may be in both, not in none. */
     while (inbox && inbox->count) {
-        file_event(profiler, &events_of(inbox)[inbox->count - 1]);
+        file_event(profiler, &events_of(inbox)[inbox->count - 1], NULL);
         __atomic_store_n(&inbox->count, inbox->count - 1, __ATOMIC_RELEASE);
     }
 }
@@ -133,42 +143,52 @@ static bool post(struct profiler *profiler, const struct recording_event *event)
     profiler->inbox_busy = true;
     __atomic_signal_fence(__ATOMIC_SEQ_CST);
 
-    bool posted = append(profiler->inbox, event);
+    bool posted = append(profiler->inbox, event, NULL);
     __atomic_signal_fence(__ATOMIC_SEQ_CST);
     profiler->inbox_busy = false;
     return posted;
 }
 
-void timeline_add(struct profiler *profiler, const struct recording_node *node, uint64_t start,
-                  uint64_t ticks, uint64_t self)
+static void keep(struct profiler *profiler, const struct recording_event *event, const char *text,
+                 uint64_t now)
 {
     struct hold hold;
 
-    if (!profiler->thread)
-        return; /* a signal handler has forked, and this is the child */
-    if (ticks >= long_scope)
-        __atomic_add_fetch(&profiler->thread->long_ends, 1, __ATOMIC_RELEASE);
-    /* A scope that lies wholly within a pause has no length, and is in no figure. */
-    if (ticks < granularity || (!ticks && clock_is_paused()))
-        return;
-    if (recording_class(ticks) < __atomic_load_n(&records.header->lowest_class, __ATOMIC_RELAXED)) {
+    if (recording_class(event->ticks) <
+        __atomic_load_n(&records.header->lowest_class, __ATOMIC_RELAXED)) {
         profiler_count_loss(profiler, PROFILE_LOST_TIMELINE);
         return;
     }
-
-    struct recording_event event = {start,         ticks,          self,        node->site,
-                                    profiler->tid, node->category, node->detail};
-    if (!clock_wants_calibration(start + ticks) && post(profiler, &event))
+    if (!text && !clock_wants_calibration(now) && post(profiler, event))
         return;
     if (!profiler_lock(profiler, &hold)) {
         records_count_loss(PROFILE_LOST_TIMELINE, 1);
         return;
     }
     clock_calibrate();
-    if (!profiler->inbox_busy)
+    if (!text && !profiler->inbox_busy)
         empty_inbox(profiler);
-    file_event(profiler, &event);
+    file_event(profiler, event, text);
     profiler_unlock(profiler, &hold);
+}
+
+void timeline_add(struct profiler *profiler, const struct recording_event *event)
+{
+    if (!profiler->thread)
+        return; /* a signal handler has forked, and this is the child */
+    if (event->ticks >= long_scope)
+        __atomic_add_fetch(&profiler->thread->long_ends, 1, __ATOMIC_RELEASE);
+    /* A scope that lies wholly within a pause has no length, and is in no figure. An OpenMP
+     * worker's has no site if no timed scope is around its region. */
+    if (event->ticks >= granularity && (event->ticks || !clock_is_paused()) && event->site)
+        keep(profiler, event, NULL, event->start + event->ticks);
+}
+
+void timeline_add_instant(struct profiler *profiler, const struct recording_event *event,
+                          const char *text)
+{
+    if (profiler->thread)
+        keep(profiler, event, text, event->start);
 }
 
 /* Past the cap on pauses, the timeline leaves them out, as the totals do. */

@@ -21,6 +21,20 @@ static struct recording_node *take_node(struct profiler *profiler)
     return node;
 }
 
+/* Only callers that are no recursion are linked, so there are no more of them than of sites. */
+static void note_recursion(struct recording_node *node)
+{
+    const struct recording_node *parent = records_node(node->parent);
+
+    if (!(node->key & TREE_TASK_KEY))
+        node->outer = parent->has_no_latency ? parent->outer : node->parent;
+
+    recording_ref same = node->outer;
+    while (same && records_node(same)->key != node->key)
+        same = records_node(same)->outer;
+    node->has_no_latency = same || node->key & TREE_OPENMP_KEY;
+}
+
 static recording_ref make_node(struct profiler *profiler, recording_ref parent,
                                enum recording_node_kind kind, uint32_t key, uint32_t context)
 {
@@ -41,8 +55,10 @@ static recording_ref make_node(struct profiler *profiler, recording_ref parent,
     } else if (kind == RECORDING_WAIT) {
         copy.detail = names_detail_record(key - TREE_WAIT_KEY, &ok);
     } else {
-        copy.site = names_site_record(key, &ok);
+        copy.site = names_site_record(tree_site_of(key), &ok);
     }
+    if (kind == RECORDING_SCOPE)
+        note_recursion(&copy);
     copy.category = names_category_record((uint16_t)context, &ok);
     copy.caller = names_category_record(context >> 16, &ok);
 
@@ -90,35 +106,44 @@ recording_ref tree_child(struct profiler *profiler, recording_ref parent,
     return node;
 }
 
-/* Lets the hook find the node by what it knows, which need not be what the node is keyed by. */
-static void add_shortcut(struct profiler *profiler, uint64_t key, uint32_t context,
-                         recording_ref node)
+void tree_add_shortcut(struct profiler *profiler, recording_ref parent, uint32_t key,
+                       uint32_t context, recording_ref node)
 {
     struct hold hold;
 
-    if (!table_get(&profiler->nodes, key, context) && tree_has_room(TREE_PATH) &&
+    if (!find(profiler, parent, key, context) && tree_has_room(TREE_PATH) &&
         profiler_lock(profiler, &hold)) {
-        table_set(&profiler->nodes, &profiler_arena, key, context, node);
+        table_set(&profiler->nodes, &profiler_arena, tree_key(parent, key), context, node);
         profiler_unlock(profiler, &hold);
     }
+}
+
+uint32_t tree_inner_context(uint32_t site, uint32_t context)
+{
+    uint32_t category = names_category_of(tree_site_of(site));
+
+    if (category)
+        context = ttrace_context_enter(context, category);
+    if (site & TREE_OPENMP_KEY && (category = names_openmp_category()))
+        context = ttrace_context_enter(context, category);
+    return context;
 }
 
 recording_ref tree_scope_node(struct profiler *profiler, recording_ref parent, uint32_t site,
                               uint32_t context)
 {
     recording_ref node = find(profiler, parent, site, context);
-    if (node || !names_is_site(site))
+    if (node || !names_is_site(site & ~TREE_OPENMP_KEY))
         return node;
 
     const struct recording_node *outer = records_at(parent);
-    uint32_t category = names_category_of(site);
-    uint32_t inner = category ? ttrace_context_enter(context, category) : context;
+    uint32_t inner = tree_inner_context(site, context);
 
     node = outer->key == site && outer->context == inner
                ? parent
                : tree_child(profiler, parent, RECORDING_SCOPE, site, inner, TREE_PATH);
     if (node) {
-        add_shortcut(profiler, tree_key(parent, site), context, node);
+        tree_add_shortcut(profiler, parent, site, context, node);
         return node;
     }
     node = tree_child(profiler, profiler->root, RECORDING_SCOPE, site, inner, TREE_SITE);
@@ -133,6 +158,7 @@ bool tree_plant(struct profiler *profiler)
     struct recording_node *root;
 
     table_clear(&profiler->nodes);
+    table_clear(&profiler->origins);
     if (!table_reserve(&profiler->nodes, &profiler_arena) ||
         !(thread = profiler_take(profiler, sizeof *thread)) ||
         !(root = profiler_take(profiler, sizeof *root)))
@@ -160,6 +186,7 @@ void tree_cut_back(struct profiler *profiler)
     oldest->previous = profiler->spare_nodes;
     profiler->spare_nodes = newest;
     table_clear(&profiler->nodes);
+    table_clear(&profiler->origins);
 }
 
 /* Whatever is at that place, it is such a node only if the table leads back to it. */

@@ -153,10 +153,29 @@ uint32_t names_category_of(uint32_t site)
     return site_of(site)->category;
 }
 
+uint32_t names_openmp_category(void)
+{
+    uint32_t category = pool_find(&categories, PROFILE_OPENMP, sizeof PROFILE_OPENMP - 1);
+    struct hold hold;
+
+    if (!category && lock_enter(&hold)) {
+        category = pool_add(&categories, PROFILE_OPENMP, sizeof PROFILE_OPENMP - 1);
+        lock_leave(&hold);
+    }
+    return category;
+}
+
+recording_ref names_known_site_record(uint32_t site)
+{
+    const struct pool_item *item = pool_item(&sites, site);
+    return __atomic_load_n(&item->generation, __ATOMIC_ACQUIRE) == records.generation ? item->ref
+                                                                                      : 0;
+}
+
 static recording_ref remember(struct pool_item *item, recording_ref ref)
 {
     item->ref = ref;
-    item->generation = records.generation;
+    __atomic_store_n(&item->generation, records.generation, __ATOMIC_RELEASE);
     return ref;
 }
 

@@ -34,6 +34,12 @@ bool names_is_context(uint32_t context);
 /* The site's own category, or 0. */
 uint32_t names_category_of(uint32_t site);
 
+/* The id of PROFILE_OPENMP, or 0. It takes the lock the first time. */
+uint32_t names_openmp_category(void);
+
+/* The site's record, or 0 if it is not in the recording yet. */
+recording_ref names_known_site_record(uint32_t site);
+
 /* Each gives the record, adding it to the recording if need be, and 0 for the id 0. They clear *ok
  * if there is no room, and need the lock. */
 recording_ref names_site_record(uint32_t site, bool *ok);

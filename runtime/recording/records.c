@@ -1,5 +1,6 @@
 #include "runtime/recording/records.h"
 
+#include "common/recording/recording_latency.h"
 #include "runtime/base/clock.h"
 #include "runtime/base/image.h"
 #include "runtime/base/message.h"
@@ -182,14 +183,13 @@ void *records_take(size_t size)
     ASSERT_LOCKED();
     if (!records.header || (start + size > space.mapping.size && !make_room(start + size)))
         return NULL;
-    space.used = start + size;
+    __atomic_store_n(&space.used, start + size, __ATOMIC_RELEASE);
     return (char *)records.header + start;
 }
 
 bool records_contain(recording_ref ref, size_t size)
 {
-    ASSERT_LOCKED();
-    return (size_t)ref * RECORDING_UNIT + size <= space.used;
+    return (size_t)ref * RECORDING_UNIT + size <= __atomic_load_n(&space.used, __ATOMIC_ACQUIRE);
 }
 
 void records_stock_up(void)

@@ -43,6 +43,9 @@ int records_error(void);
 /* False while records_take() is sure to fail, so that hooks need not queue for the lock. */
 bool records_has_room(void);
 
+/* Whether `size` bytes can be read at a reference that may be any number. */
+bool records_contain(recording_ref ref, size_t size);
+
 /* The rest need the lock. */
 
 /* Makes the recording if there is none yet. False, after one message, if that is impossible. */
@@ -51,9 +54,6 @@ bool records_open(void);
 /* Zeroed, and aligned to 64 if the size is a multiple of that. NULL, after one message, if there is
  * no room. */
 void *records_take(size_t size);
-
-/* Whether `size` bytes can be read at a reference that may be any number. */
-bool records_contain(recording_ref ref, size_t size);
 
 /* Grows the file now, because the process is about to give up the right to. */
 void records_stock_up(void);

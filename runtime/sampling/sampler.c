@@ -150,6 +150,16 @@ static struct round rest(uint64_t ns, uint64_t delay_ns)
     return round;
 }
 
+/* Also during a pause: 'ttrace resume' needs a recording to find. */
+static void attach_forked_child(void)
+{
+    size_t count;
+    struct profiler *const *live = threads_live(&count);
+
+    if (count && live[0]->inherited)
+        threads_attach(live[0]);
+}
+
 static void make_rounds(void)
 {
     uint64_t random = image.id, checked_at = 0, delay_ns = 0;
@@ -160,6 +170,8 @@ static void make_rounds(void)
         struct round round = rest(rest_ns, delay_ns);
         uint64_t now = with_pauses(clock_moment());
 
+        if (!sampler.holds)
+            attach_forked_child();
         if (!clock_is_paused() && !sampler.holds) {
             visits_make(&round);
             sampler.was_away = false;

@@ -3,6 +3,7 @@
 #include "runtime/base/image.h"
 #include "runtime/base/os/threads.h"
 #include "runtime/base/settings.h"
+#include "runtime/profiler/call_categories.h"
 #include "runtime/sampling/places.h"
 #include "runtime/sampling/rota.h"
 #include "runtime/sampling/sampler.h"
@@ -110,6 +111,23 @@ static void watch_older_thread(struct profiler *profiler)
     places_add_past(profiler, now->moment.time, thread->cpu);
 }
 
+/* A thread that was blocked at the last visit has been there until about now. */
+static void visit_latest_samples(const struct profiler *profiler, uint64_t now,
+                                 stretch_visitor *visit)
+{
+    const struct recording_thread *thread = profiler->thread;
+    const struct watch *watch = watch_of(profiler);
+
+    for (uint32_t at = 0; watch && at < watch->batch.count; at++) {
+        const struct sample *sample = &watch->batch.samples[at];
+
+        visit(&(struct recording_stretch){recording_elapsed(sample->ticks, sample->time),
+                                          sample->time, sample->ticks, sample->place, 1});
+    }
+    visit(&(struct recording_stretch){
+        thread->visited_at, now, recording_elapsed(thread->visited_at, now), thread->waiting, 1});
+}
+
 void sampling_start(bool has_sampled_sites)
 {
     size_t count;
@@ -121,6 +139,7 @@ void sampling_start(bool has_sampled_sites)
     if (!is_on) {
         is_on = true;
         tick_set_up(on_tick);
+        call_categories_set_up(visit_latest_samples);
         for (size_t at = 0; at < count; at++)
             if (live[at]->attached)
                 watch_older_thread(live[at]);

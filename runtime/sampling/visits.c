@@ -44,11 +44,6 @@ static void visit(struct watch *watch, const struct round *round)
 
 void visits_make(const struct round *round)
 {
-    size_t count;
-    struct profiler *const *live = threads_live(&count);
-
-    if (count && live[0]->inherited)
-        threads_attach(live[0]);
     if (!records.header)
         return;
     threads_reap_ending();

@@ -1,6 +1,7 @@
 #include "runtime/sampling/watch.h"
 
 #include "runtime/base/settings.h"
+#include "runtime/profiler/scope.h"
 #include "runtime/sampling/places.h"
 
 #include <sys/syscall.h>
@@ -250,6 +251,12 @@ void watch_see(struct watch *watch, const struct sighting *sighting, const struc
     bool has_moved =
         sighting->cpu_ns != watch->last.cpu_ns || watch->last.activity == ACTIVITY_UNKNOWN;
     recording_ref place = has_moved ? places_of_word(profiler, &sighting->word) : watch->place;
+    recording_ref after_wait = scope_node_after_team_wait(profiler);
+    /* An OpenMP worker has left its last barrier, though it has run no hook since. */
+    if (after_wait) {
+        has_moved |= after_wait != watch->place;
+        place = after_wait;
+    }
     /* After its last destructor, a thread's life goes on only while it runs traced code. */
     if (profiler->thread->ended && (!place || place == profiler->root)) {
         watch_skip(watch, sighting);

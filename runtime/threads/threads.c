@@ -7,8 +7,10 @@
 #include "runtime/base/proc.h"
 #include "runtime/base/text.h"
 #include "runtime/profiler/history.h"
+#include "runtime/profiler/latency.h"
 #include "runtime/profiler/saved_stack.h"
 #include "runtime/profiler/scope.h"
+#include "runtime/profiler/suspended.h"
 #include "runtime/profiler/timeline.h"
 #include "runtime/profiler/tree.h"
 #include "runtime/profiler/word.h"
@@ -360,6 +362,8 @@ void threads_forget_all(void)
     history_forget_all();
     tree_forget_all();
     timeline_forget();
+    latency_forget_all();
+    suspended_forget_all();
 }
 
 void threads_inherit(uint32_t stack)
