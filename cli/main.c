@@ -1,7 +1,7 @@
 /* The ttrace command: finds the subcommand and runs it. */
 #include "cli/base/message.h"
 #include "cli/base/text.h"
-#include "cli/command.h"
+#include "cli/commands/commands.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -64,7 +64,7 @@ static void check_stdout(void)
         message_warn("cannot write the output");
     else
         return;
-    _exit(message_error_status);
+    _exit(command_error_status);
 }
 
 int main(int argc, char **argv)

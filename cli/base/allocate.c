@@ -1,6 +1,6 @@
 #include "cli/base/allocate.h"
 
-#include "cli/base/message.h"
+#include "cli/base/command.h"
 
 #include <err.h>
 #include <stdio.h>
@@ -9,7 +9,7 @@
 
 void out_of_memory(void)
 {
-    errx(message_error_status, "out of memory"); /* message_exit() needs memory. */
+    errx(command_error_status, "out of memory"); /* message_exit() needs memory. */
 }
 
 void *allocated(void *block)

@@ -1,7 +1,7 @@
 #include "cli/base/child.h"
 
+#include "cli/base/command.h"
 #include "cli/base/message.h"
-#include "cli/command.h"
 
 #include <errno.h>
 #include <poll.h>

@@ -1,8 +1,8 @@
 #include "cli/base/message.h"
 
 #include "cli/base/allocate.h"
+#include "cli/base/command.h"
 #include "cli/base/text.h"
-#include "cli/command.h"
 
 #include <err.h>
 #include <stdio.h>
@@ -10,8 +10,6 @@
 #include <unistd.h>
 
 enum { PROGRESS_STEPS = 200 };
-
-int message_error_status = STATUS_ERROR;
 
 static int shown_width;
 
@@ -51,5 +49,5 @@ void message_exit(const char *format, ...)
     va_start(arguments, format);
     say(format, arguments);
     va_end(arguments);
-    exit(message_error_status);
+    exit(command_error_status);
 }

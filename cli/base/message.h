@@ -7,10 +7,7 @@
 /* "ttrace: " and one line, all of which is made safe for a terminal. %m is errno's text. */
 __attribute__((format(printf, 1, 2))) void message_warn(const char *format, ...);
 
-/* The status with which an error ends the command; STATUS_ERROR at first. */
-extern int message_error_status;
-
-/* As message_warn(), and exits with that status. */
+/* As message_warn(), and exits with command_error_status. */
 __attribute__((noreturn, format(printf, 1, 2))) void message_exit(const char *format, ...);
 
 /* On a terminal, shows that trace `index` of `count` is being read, until the next message or

@@ -2,7 +2,7 @@
 #ifndef TTRACE_OPTIONS_H
 #define TTRACE_OPTIONS_H
 
-#include "cli/command.h"
+#include "cli/base/command.h"
 
 #include <stdbool.h>
 #include <stddef.h>

@@ -2,6 +2,7 @@
 #include "cli/analysis/callers.h"
 #include "cli/analysis/narrowing.h"
 #include "cli/base/names.h"
+#include "cli/commands/commands.h"
 #include "cli/output/report_print.h"
 #include "cli/output/terminal.h"
 

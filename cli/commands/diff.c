@@ -2,6 +2,7 @@
 #include "cli/analysis/narrowing.h"
 #include "cli/base/message.h"
 #include "cli/base/names.h"
+#include "cli/commands/commands.h"
 #include "cli/output/diff_output.h"
 
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 /* ttrace export: the time of some traces, for a browser or for another tool. */
 #include "cli/analysis/narrowing.h"
 #include "cli/base/output_file.h"
-#include "cli/command.h"
+#include "cli/commands/commands.h"
 #include "cli/export/folded.h"
 #include "cli/export/html.h"
 #include "cli/export/pprof.h"

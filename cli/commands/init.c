@@ -5,7 +5,7 @@
 #include "cli/base/names.h"
 #include "cli/base/options.h"
 #include "cli/base/text.h"
-#include "cli/command.h"
+#include "cli/commands/commands.h"
 #include "cli/init/categories.h"
 #include "cli/init/source_tree.h"
 #include "cli/output/filter_word.h"

@@ -3,6 +3,7 @@
 #include "cli/base/message.h"
 #include "cli/base/names.h"
 #include "cli/base/options.h"
+#include "cli/commands/commands.h"
 #include "cli/input/input.h"
 #include "cli/output/latency_output.h"
 

@@ -3,6 +3,7 @@
 #include "cli/base/allocate.h"
 #include "cli/base/options.h"
 #include "cli/base/output_file.h"
+#include "cli/commands/commands.h"
 #include "cli/input/input.h"
 #include "cli/input/protect.h"
 #include "common/trace/trace_writer.h"

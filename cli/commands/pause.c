@@ -2,6 +2,7 @@
 #include "cli/base/message.h"
 #include "cli/base/monotonic.h"
 #include "cli/base/options.h"
+#include "cli/commands/commands.h"
 #include "cli/input/own/process_recording.h"
 #include "common/recording/recording_clock.h"
 

@@ -1,5 +1,6 @@
 /* ttrace report: where did the time go? */
 #include "cli/analysis/narrowing.h"
+#include "cli/commands/commands.h"
 #include "cli/output/breakdown.h"
 
 struct settings {

@@ -7,7 +7,8 @@
 #include "cli/base/names.h"
 #include "cli/base/output_file.h"
 #include "cli/base/walk.h"
-#include "cli/input/input_file.h"
+#include "cli/commands/commands.h"
+#include "cli/input/files/input_file.h"
 #include "cli/input/perf/perf_run.h"
 #include "cli/output/breakdown.h"
 #include "common/trace/trace_writer.h"
@@ -175,7 +176,7 @@ static struct child_end run_with_perf(struct settings *settings, const char *fol
 
     struct child_end end = perf_run(program, settings->perf_rate, &profile);
     if (end.status)
-        message_error_status = end.status;
+        command_error_status = end.status;
     if (settings->narrowing.categories.filter)
         regroup_for_good(&settings->narrowing.categories, &profile);
     if (profile.process_count)
@@ -230,7 +231,7 @@ static void report_on(struct narrowing *narrowing, const char *folder, int statu
 
     on_exit(name_folder, (void *)folder);
     if (status)
-        message_error_status = status;
+        command_error_status = status;
     narrowing_visit(narrowing, (struct operands){(char *[]){(char *)folder, NULL}, 1},
                     breakdown_add, &breakdown);
     narrowing_check(narrowing);

@@ -1,5 +1,6 @@
 /* ttrace top: the breakdown of a running process, live. */
 #include "cli/base/message.h"
+#include "cli/commands/commands.h"
 #include "cli/input/own/process_recording.h"
 #include "cli/output/terminal.h"
 #include "cli/top/screen.h"

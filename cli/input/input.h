@@ -5,7 +5,7 @@
 
 #include "cli/arithmetic/since.h"
 #include "cli/arithmetic/time_map.h"
-#include "cli/input/input_purpose.h"
+#include "cli/input/files/input_purpose.h"
 
 struct input_request {
     char *const *paths; /* files and folders */

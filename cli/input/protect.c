@@ -1,7 +1,7 @@
 #include "cli/input/protect.h"
 
 #include "cli/base/message.h"
-#include "cli/input/input_file.h"
+#include "cli/input/files/input_file.h"
 
 #include <string.h>
 

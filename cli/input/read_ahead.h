@@ -3,8 +3,8 @@
 #ifndef TTRACE_READ_AHEAD_H
 #define TTRACE_READ_AHEAD_H
 
+#include "cli/input/files/input_file.h"
 #include "cli/input/files/sources.h"
-#include "cli/input/input_file.h"
 
 #include <pthread.h>
 

@@ -3,7 +3,7 @@
 #include "cli/base/allocate.h"
 #include "cli/base/message.h"
 #include "cli/base/walk.h"
-#include "cli/input/input_file.h"
+#include "cli/input/files/input_file.h"
 
 #include <stdlib.h>
 

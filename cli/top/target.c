@@ -6,7 +6,7 @@
 #include "cli/base/message.h"
 #include "cli/base/names.h"
 #include "cli/base/walk.h"
-#include "cli/input/input_file.h"
+#include "cli/input/files/input_file.h"
 #include "cli/input/own/process_recording.h"
 #include "cli/input/own/recording_file.h"
 #include "common/recording/recording_reader.h"

@@ -13,6 +13,11 @@
 
 #include "common/profile/profile.h"
 
+#define TRACE_FORMAT 2
+
+/* Takes all of the bytes and returns 0, or returns an errno value. */
+typedef int trace_sink(void *context, const char *bytes, size_t length);
+
 /* What an event has for its `cat` if it is in no category. */
 #define TRACE_NO_CATEGORY "(none)"
 

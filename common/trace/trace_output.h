@@ -3,7 +3,6 @@
 #define TTRACE_TRACE_OUTPUT_H
 
 #include "common/trace/trace_format.h"
-#include "common/trace/trace_writer.h"
 
 #include <string.h>
 

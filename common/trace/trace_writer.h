@@ -3,12 +3,7 @@
 #ifndef TTRACE_TRACE_WRITER_H
 #define TTRACE_TRACE_WRITER_H
 
-#include "common/profile/profile.h"
-
-#define TRACE_FORMAT 2
-
-/* Takes all of the bytes and returns 0, or returns an errno value. */
-typedef int trace_sink(void *context, const char *bytes, size_t length);
+#include "common/trace/trace_format.h"
 
 /* Returns 0, ENOMEM, or the sink's first error. It sorts the profile's events, and drops
  * those that repeat. */

@@ -7,7 +7,7 @@
 #include "cli/arithmetic/subtract.h"
 #include "cli/arithmetic/time_shares.h"
 #include "cli/arithmetic/window_cut.h"
-#include "cli/input/profile_check.h"
+#include "cli/input/base/profile_check.h"
 #include "common/profile/schema.h"
 #include "common/trace/trace_writer.h"
 

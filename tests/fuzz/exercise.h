@@ -2,7 +2,7 @@
 #ifndef TTRACE_EXERCISE_H
 #define TTRACE_EXERCISE_H
 
-#include "cli/input/trace_reader.h"
+#include "cli/input/files/trace_reader.h"
 
 /* trace_read() from memory. A refusal must have a cause. */
 bool exercise_read(const void *bytes, size_t size, enum read_extent extent,

@@ -1,6 +1,6 @@
 /* The input is a recording, which is read as a dead process's and as a live one's. */
 #include "cli/base/allocate.h"
-#include "cli/input/profile_check.h"
+#include "cli/input/base/profile_check.h"
 #include "common/recording/recording_reader.h"
 #include "exercise.h"
 

@@ -15,7 +15,7 @@ target_link_options(faulty_runtime PRIVATE
 set_target_properties(faulty_runtime PROPERTIES
   LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
 
-foreach(name api caps faults kill libraries output privileges sanitizers scenarios)
+foreach(name api caps faults kill libc libraries output privileges sanitizers scenarios)
   ttrace_python_test(${name})
 endforeach()
 

@@ -1,4 +1,4 @@
-#include "cli/input/trace_reader.h"
+#include "cli/input/files/trace_reader.h"
 #include "common/base/memory.h"
 #include "common/profile/schema.h"
 #include "common/trace/trace_writer.h"

@@ -5,7 +5,7 @@
 #include "cli/arithmetic/profile_copy.h"
 #include "cli/arithmetic/time_shares.h"
 #include "cli/arithmetic/window_cut.h"
-#include "cli/input/profile_check.h"
+#include "cli/input/base/profile_check.h"
 #include "made_profile.h"
 
 #include <setjmp.h>

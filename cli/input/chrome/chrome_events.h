@@ -2,7 +2,6 @@
 #ifndef TTRACE_CHROME_EVENTS_H
 #define TTRACE_CHROME_EVENTS_H
 
-#include "cli/input/json/json_reader.h"
 #include "common/base/record_set.h"
 #include "common/profile/profile.h"
 
@@ -34,6 +33,28 @@ struct chrome_slice {
     uint8_t kind; /* enum chrome_kind */
 };
 
+#define CHROME_ANY_PROCESS UINT64_MAX
+
+/* An end closes the last open begin of its lane. Among events of one instant, their names decide
+ * which belong together, and failing that their order in the file. */
+struct chrome_lane {
+    uint64_t owner; /* the track; for a span, the pid or CHROME_ANY_PROCESS */
+    enum {
+        CHROME_LANE_THREAD,
+        CHROME_LANE_SOURCE, /* clang's headers, which are paired as they stand in the file */
+        CHROME_LANE_SPAN,
+    } kind;
+    profile_string id, category, name; /* of a span */
+};
+
+struct chrome_edge {
+    struct chrome_lane lane;
+    struct chrome_slice slice; /* with the event's time as its start */
+    bool begins;
+    bool may_cross; /* if its own process has no partner for it, another's will do */
+    bool is_paired;
+};
+
 struct chrome_events {
     struct profile names;     /* has the strings, and nothing else */
     struct record_set tracks; /* of struct chrome_track */
@@ -53,9 +74,8 @@ struct chrome_events {
 struct chrome_events chrome_events_empty(void);
 void chrome_events_free(struct chrome_events *events);
 
-/* Reads the rest of an array of events, and pairs them. If the file is not yet known to be a trace,
- * its first event decides; with `first_only`, reading stops there. */
-bool chrome_events_read(struct json_reader *reader, struct chrome_events *events, bool first_only);
+void chrome_add_slice(struct chrome_events *events, const struct chrome_slice *slice);
+void chrome_add_edge(struct chrome_events *events, const struct chrome_edge *edge);
 
 static inline struct chrome_track *chrome_track(const struct chrome_events *events, uint32_t track)
 {

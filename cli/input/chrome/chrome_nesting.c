@@ -1,7 +1,7 @@
 #include "cli/input/chrome/chrome_nesting.h"
 
 #include "cli/base/allocate.h"
-#include "cli/input/input_limits.h"
+#include "cli/input/base/input_limits.h"
 #include "common/base/array.h"
 
 enum {

@@ -4,38 +4,12 @@
 #include "common/base/array.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 _Static_assert(sizeof(struct chrome_lane) == 24, "lanes are compared as bytes");
 
 /* How far a search among the events of one instant goes, which keeps pairing in linear time. */
 enum { MOST_TRIED = 64 };
-
-static void note_time(struct chrome_events *events, int64_t ns)
-{
-    if (ns > events->last_ns && ns != CHROME_UNFINISHED)
-        events->last_ns = ns;
-}
-
-void chrome_add_slice(struct chrome_events *events, const struct chrome_slice *slice)
-{
-    if (slice->end_ns < slice->start_ns) {
-        events->unusable++;
-        return;
-    }
-    if (!array_reserve(&events->slices, &events->slice_room, events->slice_count + 1,
-                       sizeof *slice))
-        out_of_memory();
-    events->slices[events->slice_count++] = *slice;
-    note_time(events, slice->start_ns);
-    note_time(events, slice->end_ns);
-}
-
-void chrome_add_edge(struct chrome_events *events, const struct chrome_edge *edge)
-{
-    if (!array_reserve(&events->edges, &events->edge_room, events->edge_count + 1, sizeof *edge))
-        out_of_memory();
-    events->edges[events->edge_count++] = *edge;
-}
 
 static int lane_order(const struct chrome_edge *left, const struct chrome_edge *right)
 {

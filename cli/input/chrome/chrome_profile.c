@@ -1,10 +1,12 @@
 #include "cli/input/chrome/chrome_profile.h"
 
 #include "cli/base/allocate.h"
+#include "cli/input/base/input_limits.h"
 #include "cli/input/chrome/chrome_nesting.h"
-#include "cli/input/input_limits.h"
 #include "common/base/array.h"
 #include "common/trace/trace_format.h"
+
+#include <string.h>
 
 /* The year 2001. Times since a machine started never get this far. */
 #define EARLIEST_WALL_CLOCK_NS 1000000000000000000

@@ -2,6 +2,7 @@
 #ifndef TTRACE_CHROME_PROFILE_H
 #define TTRACE_CHROME_PROFILE_H
 
+#include "cli/input/base/input_error.h"
 #include "cli/input/chrome/chrome_events.h"
 
 /* Fills an empty profile, and uses up the events. A process with no name gets `default_name`. */

@@ -4,7 +4,7 @@
 #include "cli/base/message.h"
 #include "cli/base/names.h"
 #include "cli/base/walk.h"
-#include "cli/input/input_file.h"
+#include "cli/input/files/input_file.h"
 #include "common/base/record_set.h"
 
 #include <fnmatch.h>

@@ -2,7 +2,7 @@
 #ifndef TTRACE_SOURCES_H
 #define TTRACE_SOURCES_H
 
-#include "cli/input/input_purpose.h"
+#include "cli/input/files/input_purpose.h"
 #include "common/profile/profile.h"
 
 /* One process in a file. */

@@ -2,7 +2,7 @@
 #include "cli/input/json/json_reader.h"
 
 #include "cli/base/allocate.h"
-#include "cli/input/input_limits.h"
+#include "cli/input/base/input_limits.h"
 #include "cli/input/json/string_dropper.h"
 
 #include <errno.h>

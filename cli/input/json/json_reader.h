@@ -3,7 +3,7 @@
 #ifndef TTRACE_JSON_READER_H
 #define TTRACE_JSON_READER_H
 
-#include "cli/input/input_error.h"
+#include "cli/input/base/input_error.h"
 
 #include <stddef.h>
 #include <stdint.h>

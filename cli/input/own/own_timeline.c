@@ -5,6 +5,8 @@
 
 #include <stdlib.h>
 
+#include <string.h>
+
 struct process_entry {
     chrome_id key;
     uint32_t index;

@@ -2,9 +2,9 @@
 
 #include "cli/base/allocate.h"
 #include "cli/base/monotonic.h"
-#include "cli/input/input_limits.h"
+#include "cli/input/base/input_limits.h"
+#include "cli/input/base/profile_check.h"
 #include "cli/input/own/liveness.h"
-#include "cli/input/profile_check.h"
 #include "common/recording/recording_reader.h"
 
 #include <errno.h>

@@ -2,7 +2,7 @@
 #ifndef TTRACE_RECORDING_FILE_H
 #define TTRACE_RECORDING_FILE_H
 
-#include "cli/input/input_error.h"
+#include "cli/input/base/input_error.h"
 #include "common/profile/profile.h"
 
 /* Whether the file starts like a recording. It does not move the file's position. */

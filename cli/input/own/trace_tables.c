@@ -1,10 +1,10 @@
 #include "cli/input/own/trace_tables.h"
 
 #include "cli/base/allocate.h"
-#include "cli/input/input_limits.h"
+#include "cli/input/base/input_limits.h"
 #include "cli/input/json/json_number.h"
 #include "common/profile/schema.h"
-#include "common/trace/trace_writer.h"
+#include "common/trace/trace_format.h"
 
 #include <inttypes.h>
 

@@ -2,9 +2,9 @@
 
 #include "cli/base/message.h"
 #include "cli/base/monotonic.h"
+#include "cli/input/base/profile_check.h"
 #include "cli/input/perf/perf_profile.h"
 #include "cli/input/perf/perf_stream.h"
-#include "cli/input/profile_check.h"
 
 bool is_perf_file(int descriptor)
 {

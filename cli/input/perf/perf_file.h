@@ -2,7 +2,7 @@
 #ifndef TTRACE_PERF_FILE_H
 #define TTRACE_PERF_FILE_H
 
-#include "cli/input/input_error.h"
+#include "cli/input/base/input_error.h"
 #include "common/profile/profile.h"
 
 bool is_perf_file(int descriptor);

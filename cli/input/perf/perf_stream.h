@@ -3,7 +3,7 @@
 #ifndef TTRACE_PERF_STREAM_H
 #define TTRACE_PERF_STREAM_H
 
-#include "cli/input/input_error.h"
+#include "cli/input/base/input_error.h"
 #include "cli/input/perf/record_queue.h"
 
 #include <sys/types.h>

@@ -1,4 +1,4 @@
-#include "cli/input/profile_check.h"
+#include "cli/input/base/profile_check.h"
 
 #include "cli/base/allocate.h"
 #include "common/profile/schema.h"

@@ -2,7 +2,7 @@
 #ifndef TTRACE_PROFILE_CHECK_H
 #define TTRACE_PROFILE_CHECK_H
 
-#include "cli/input/input_error.h"
+#include "cli/input/base/input_error.h"
 #include "common/profile/profile.h"
 
 /* Of events it checks only the indices. */

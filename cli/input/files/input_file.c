@@ -1,10 +1,10 @@
-#include "cli/input/input_file.h"
+#include "cli/input/files/input_file.h"
 
 #include "cli/base/allocate.h"
 #include "cli/base/walk.h"
+#include "cli/input/files/trace_reader.h"
 #include "cli/input/own/recording_file.h"
 #include "cli/input/perf/perf_file.h"
-#include "cli/input/trace_reader.h"
 #include "common/recording/recording_reader.h"
 #include "common/trace/trace_format.h"
 

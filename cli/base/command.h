@@ -1,8 +1,11 @@
-/* The subcommands. Each is defined in the file of its name in commands/, and listed in main.c. */
+/* What a subcommand is, and how the command ends. */
 #ifndef TTRACE_COMMAND_H
 #define TTRACE_COMMAND_H
 
 enum { STATUS_OK, STATUS_GATE_FAILED, STATUS_ERROR };
+
+/* The status with which an error ends the command; STATUS_ERROR at first. */
+extern int command_error_status;
 
 struct command {
     const char *name;
@@ -12,9 +15,5 @@ struct command {
     /* argv[0] is the name. Returns the exit status; main() checks that stdout was written. */
     int (*run)(int argc, char **argv);
 };
-
-extern const struct command callers_command, diff_command, export_command, init_command,
-    latency_command, merge_command, pause_command, report_command, resume_command, run_command,
-    save_command, top_command;
 
 #endif

@@ -1,4 +1,4 @@
-#include "cli/input/input_error.h"
+#include "cli/input/base/input_error.h"
 
 #include <stdarg.h>
 #include <stdio.h>

@@ -1,9 +1,10 @@
-#include "cli/input/trace_reader.h"
+#include "cli/input/files/trace_reader.h"
 
+#include "cli/input/base/profile_check.h"
 #include "cli/input/chrome/chrome_profile.h"
+#include "cli/input/chrome/chrome_reader.h"
 #include "cli/input/json/json_number.h"
 #include "cli/input/own/own_timeline.h"
-#include "cli/input/profile_check.h"
 
 #define DAMAGED_KEY "its \"ttrace\" key is damaged"
 

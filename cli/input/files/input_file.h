@@ -2,7 +2,7 @@
 #ifndef TTRACE_INPUT_FILE_H
 #define TTRACE_INPUT_FILE_H
 
-#include "cli/input/input_error.h"
+#include "cli/input/base/input_error.h"
 #include "common/profile/profile.h"
 
 /* Reads a trace, gzipped or not, another tool's trace or a recording into an empty profile. A path

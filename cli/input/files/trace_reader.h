@@ -3,7 +3,7 @@
 #ifndef TTRACE_TRACE_READER_H
 #define TTRACE_TRACE_READER_H
 
-#include "cli/input/input_error.h"
+#include "cli/input/base/input_error.h"
 #include "cli/input/own/trace_tables.h"
 
 /* Fills an empty profile, and closes the descriptor. `name` is for a process that has none. After a
