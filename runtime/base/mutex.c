@@ -7,11 +7,18 @@
 #include <errno.h>
 #include <linux/futex.h>
 
-enum { SPINS = 200, WAIT_NS = 100000000, POLL_NS = 50000 };
+enum {
+    SPINS = 200,
+    WAIT_NS = 100000000,
+    POLL_NS = 50000,
+    SHORT_QUEUE = 2,
+    MOST_NAPS = 12, /* each twice as long as the one before */
+};
 
 struct mutex {
     uint32_t word; /* the holder's id, with the kernel's bits */
     uint32_t holder_id;
+    uint32_t queued;
     const void *holder; /* its thread pointer */
     bool same_process;
 };
@@ -37,19 +44,37 @@ static bool swap(uint32_t expected, uint32_t word)
                                        __ATOMIC_RELAXED);
 }
 
+static bool take_if_free(uint32_t id)
+{
+    for (int spin = 0; spin < SPINS; spin++)
+        if (!__atomic_load_n(&mutex->word, __ATOMIC_RELAXED) && swap(0, id))
+            return true;
+    return false;
+}
+
+static bool take_in_turn(void)
+{
+    __atomic_add_fetch(&mutex->queued, 1, __ATOMIC_RELAXED);
+    int error = os_lock_with_priority(&mutex->word, WAIT_NS);
+    __atomic_sub_fetch(&mutex->queued, 1, __ATOMIC_RELAXED);
+
+    /* A sandbox may lack such locks. */
+    if (error && error != -ETIMEDOUT)
+        os_sleep(POLL_NS);
+    return !error;
+}
+
+/* The kernel hands the lock to each of its queue in turn, and it lies idle until that one has a
+ * processor. A thousand new threads would so keep everyone out for a long time. Therefore a thread
+ * joins only a short queue, unless it has a priority to lend or has stayed away for long. */
 static void take(uint32_t id)
 {
-    for (;;) {
-        for (int spin = 0; spin < SPINS; spin++)
-            if (!__atomic_load_n(&mutex->word, __ATOMIC_RELAXED) && swap(0, id))
-                return;
-
-        int error = os_lock_with_priority(&mutex->word, WAIT_NS);
-        if (!error)
+    for (int naps = 0; !take_if_free(id);) {
+        if (__atomic_load_n(&mutex->queued, __ATOMIC_RELAXED) >= SHORT_QUEUE && naps < MOST_NAPS &&
+            !os_is_real_time())
+            os_sleep((uint64_t)POLL_NS << naps++);
+        else if (take_in_turn())
             return;
-        /* A sandbox may lack such locks. */
-        if (error != -ETIMEDOUT)
-            os_sleep(POLL_NS);
     }
 }
 

@@ -10,6 +10,14 @@
 #define FARTHEST (1ULL << 44)
 #define NEAREST (1ULL << 31)
 
+/* What a forked child has in place of its parent's. */
+static struct mapping blank;
+
+static bool leaves_room(uintptr_t start, uintptr_t room)
+{
+    return start > (uintptr_t)blank.start || (uintptr_t)blank.start - start > room;
+}
+
 /* The kernel packs mappings together, downwards from the stack. So one that lies far from the next
  * that it would make has room to grow. A sanitizer or an emulator may keep the far places. */
 static void *map_far_from(int fd, size_t size, uintptr_t crowd)
@@ -17,11 +25,12 @@ static void *map_far_from(int fd, size_t size, uintptr_t crowd)
     void *start;
 
     for (uintptr_t distance = FARTHEST; distance >= NEAREST; distance /= 2)
-        if (distance < crowd / 2 && (start = (void *)(crowd - distance)) &&
-            !os_map_file(fd, size, &start))
+        if (distance < crowd / 2 && leaves_room(crowd - distance, distance / 4) &&
+            (start = (void *)(crowd - distance)) && !os_map_file(fd, size, &start))
             return start;
     for (uintptr_t distance = NEAREST; distance <= FARTHEST; distance *= 2)
-        if ((start = (void *)(crowd + distance)) && !os_map_file(fd, size, &start))
+        if (leaves_room(crowd + distance, distance / 4) && (start = (void *)(crowd + distance)) &&
+            !os_map_file(fd, size, &start))
             return start;
     return NULL;
 }
@@ -73,8 +82,6 @@ int mapping_extend(struct mapping *mapping, int fd, size_t size)
  * blank memory in place of the parent's, until the next fork. */
 void mapping_abandon(struct mapping *mapping)
 {
-    static struct mapping blank;
-
     if (!mapping->start)
         return;
     os_blank_mapping(mapping->start, mapping->size);
