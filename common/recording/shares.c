@@ -196,13 +196,14 @@ static double reweighed_cpu_ns(const struct division *division, double weight)
     return ns;
 }
 
-/* If samples have caught a thread running less often than it ran, those that did stand for more. */
-static void raise_cpu(struct division *division, double exact_ns)
+/* If samples have caught a thread running less often than it ran, those that did stand for more;
+ * and the other way round. */
+static void reweigh_cpu(struct division *division, double exact_ns)
 {
     enum { MOST_WEIGHT = 3, STEPS = 14 };
     struct share *first = shares_at(division->shares, division->first_share);
     struct share *end = shares_at(division->shares, division->shares->shares.count);
-    double low = 1, high = MOST_WEIGHT, factors[SHARE_PARTS];
+    double low = 1.0 / MOST_WEIGHT, high = MOST_WEIGHT, factors[SHARE_PARTS];
 
     for (const struct share *share = first; share < end; share++) {
         struct tally *holder = &division->snapshot->tallies[share->key.holder];
@@ -214,8 +215,10 @@ static void raise_cpu(struct division *division, double exact_ns)
             holder->waiting_ns += share->ns[SHARE_WAITING];
         }
     }
-    if (reweighed_cpu_ns(division, 1) >= exact_ns)
-        return;
+    if (reweighed_cpu_ns(division, 1) < exact_ns)
+        low = 1;
+    else
+        high = 1;
     for (int step = 0; step < STEPS; step++)
         *(reweighed_cpu_ns(division, (low + high) / 2) < exact_ns ? &low : &high) =
             (low + high) / 2;
@@ -278,6 +281,6 @@ void shares_divide(struct shares *shares, struct snapshot *snapshot,
     for (size_t at = division.first_share; at < shares->shares.count; at++)
         set_variances(&division, shares_at(shares, at));
     if (division.first_share < shares->shares.count)
-        raise_cpu(&division, ns_of(&division, thread->thread.cpu));
+        reweigh_cpu(&division, ns_of(&division, thread->thread.cpu));
     fit_cpu(&division, ns_of(&division, thread->thread.cpu));
 }

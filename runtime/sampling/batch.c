@@ -49,13 +49,18 @@ static uint64_t weight_of(const struct batch *batch, unsigned kinds)
     return weight;
 }
 
-/* A ready thread was stopped in its work, if it works for long at a time. If it works in short
- * bursts, it has more likely just woken, or the sampler's turn has come at one point of each. */
+/* Whether it works for long at a time. */
+static bool is_steady(const struct batch *batch)
+{
+    return (!batch->saw_blocked && !batch->saw_blocked_before) ||
+           batch->busy_cpu >= batch->new_cpu - batch->new_cpu / 8;
+}
+
+/* A steady thread that is ready was stopped in its work. One that works in short bursts has more
+ * likely just woken, or the sampler's turn has come at one point of each. */
 static unsigned kinds_that_show_work(const struct batch *batch)
 {
-    bool is_steady = (!batch->saw_blocked && !batch->saw_blocked_before) ||
-                     batch->busy_cpu >= batch->new_cpu - batch->new_cpu / 8;
-    return KIND(ACTIVITY_RUNNING) | (is_steady ? KIND(ACTIVITY_READY) : 0);
+    return KIND(ACTIVITY_RUNNING) | (is_steady(batch) ? KIND(ACTIVITY_READY) : 0);
 }
 
 /* A share of some time: which samples get it, and for which of their place's nodes. */
@@ -136,15 +141,24 @@ static void divide(struct batch *batch, struct profiler *profiler,
     }
 }
 
+/* Between short bursts, many ticks may find the thread asleep, and then the next tends to fall on
+ * one point of a burst. So there each stands for the same time, and the reader evens out the sum.
+ */
 static struct share share_of_cpu(const struct batch *batch, const struct batch_terms *terms,
                                  uint64_t ticks)
 {
-    bool has_ticks = weight_of(batch, KIND(ACTIVITY_TICKED));
-    unsigned kinds = terms->only_ticks && terms->is_ticking ? KIND(ACTIVITY_TICKED)
-                     : terms->is_ticking || has_ticks       ? ON_PROCESSOR
-                                                            : kinds_that_show_work(batch);
+    uint64_t ticked = 0;
 
-    return (struct share){ticks, kinds, AS_CPU, .alike = has_ticks};
+    for (uint32_t at = 0; at < batch->count; at++)
+        ticked += batch->samples[at].activity == ACTIVITY_TICKED;
+    if (terms->tick_length && (terms->only_ticks || terms->is_hidden) && !is_steady(batch))
+        return (struct share){ticked * terms->tick_length, KIND(ACTIVITY_TICKED), AS_CPU,
+                              .alike = true};
+
+    unsigned kinds = terms->tick_length && terms->only_ticks ? KIND(ACTIVITY_TICKED)
+                     : terms->tick_length || ticked          ? ON_PROCESSOR
+                                                             : kinds_that_show_work(batch);
+    return (struct share){ticks, kinds, AS_CPU, .alike = ticked};
 }
 
 static struct share share_of_ready(const struct batch *batch, const struct batch_terms *terms,

@@ -47,8 +47,10 @@ void batch_add(struct batch *batch, struct period period, const struct sample *s
 bool batch_is_due(const struct batch *batch, uint64_t now);
 
 struct batch_terms {
-    uint64_t interval; /* between samples, as planned */
-    bool is_ticking, only_ticks;
+    uint64_t interval;    /* between samples, as planned */
+    uint64_t tick_length; /* 0 unless the thread's tick is armed */
+    bool only_ticks;
+    bool is_hidden;     /* from the sampler */
     bool has_no_remedy; /* CPU time that goes unseen will stay so */
     bool is_last;       /* nothing can be left for a later batch */
 };

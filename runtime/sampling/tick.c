@@ -5,6 +5,7 @@
 #include "runtime/base/lock.h"
 #include "runtime/base/os/identity.h"
 #include "runtime/base/os/memory.h"
+#include "runtime/base/os/time.h"
 #include "runtime/base/settings.h"
 #include "runtime/base/text.h"
 
@@ -26,6 +27,7 @@ enum {
 static os_handler *own_handler;
 static uint32_t fixed_obstacle = PROFILE_BLIND_NO_TICK;
 static size_t least_stack;
+static uint64_t length_ns;
 static uint32_t stack_count;
 
 static struct ticks {
@@ -57,10 +59,16 @@ static bool kernel_is_fit(void)
 void tick_set_up(os_handler *handler)
 {
     own_handler = handler;
+    length_ns = os_kernel_tick_ns();
     least_stack = HANDLER_BYTES + larger_of(getauxval(AUXV_FRAME_BYTES), USUAL_FRAME_BYTES);
     fixed_obstacle = settings.signal == SIGNAL_NEVER ? PROFILE_BLIND_SIGNAL_NEVER
                      : kernel_is_fit()               ? 0
                                                      : PROFILE_BLIND_NO_TICK;
+}
+
+uint64_t tick_length_ns(void)
+{
+    return length_ns;
 }
 
 static bool is_fit(const stack_t *stack)

@@ -40,6 +40,9 @@ void tick_release_all(void);
 
 void tick_set_up(os_handler *handler);
 
+/* The CPU time that one stands for, on average. */
+uint64_t tick_length_ns(void);
+
 /* Why the thread can have no tick, as an enum profile_blind_spot; or 0. */
 uint32_t tick_obstacle(const struct tick *tick);
 

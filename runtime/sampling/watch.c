@@ -204,7 +204,8 @@ static void close_batch(struct watch *watch, const struct round *round, bool is_
     uint32_t obstacle = watch->is_hidden ? tick_obstacle(&watch->tick) : 0;
     struct batch_terms terms = {
         .interval = round->interval,
-        .is_ticking = watch->tick.is_armed,
+        .tick_length = watch->tick.is_armed ? clock_ticks(tick_length_ns()) : 0,
+        .is_hidden = watch->is_hidden,
         .only_ticks = settings.signal == SIGNAL_ALWAYS,
         .has_no_remedy = obstacle,
         .is_last = is_last,

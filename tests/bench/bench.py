@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import runtime_costs
+import truth
 import whole_programs
 from common import COMPILERS, Bench, Row
 
@@ -15,6 +16,7 @@ PARTS: dict[str, Callable[[Bench], Iterator[Row]]] = {
     "json": whole_programs.json_rows,
     "calls": runtime_costs.call_rows,
     "scale": runtime_costs.scale_rows,
+    "truth": truth.truth_rows,
 }
 
 

@@ -17,6 +17,7 @@ Timed, the filter includes t_*. Sampled, each of those has a category of its own
 import re
 import shutil
 import signal
+import statistics
 from pathlib import Path
 
 import support
@@ -24,6 +25,7 @@ from support.kept_builds import kept_build
 
 PROGRAMS = Path(__file__).resolve().parent / "programs"
 TOLERANCE = 0.15
+RUNS = 3
 
 
 def read_head(source):
@@ -56,14 +58,15 @@ class Case:
         self.work = kept_build(self.name, self.compiler, outputs, self.filter_text(), inputs)
 
     def run(self):
-        """Runs it once. Fails on a wrong status or count, and returns the times that are off."""
+        """Runs it once. Fails on a wrong status or count, and returns its times in ms."""
         *killed, end = self.head["exit"]
         _, traces = self.work.trace("./program", status=-signal.Signals[end] if killed else int(end), timeout=60)
         report = support.report(traces, by="function" if self.timed else "category")
         shutil.rmtree(traces)
         if self.timed:
             self.check_calls(report)
-        return self.wrong_times(report)
+        kinds = ("self", "total") if self.timed else ("self",)
+        return {(kind, name): ns / 1e6 for kind in kinds for name, ns in support.column(report, f"{kind}_ns").items()}
 
     def check_calls(self, report):
         calls = support.column(report, "calls")
@@ -71,14 +74,24 @@ class Case:
         if fixed != self.figures("calls"):
             raise AssertionError(f"the calls are {fixed}, not {self.figures('calls')}")
 
-    def wrong_times(self, report):
-        if self.timed and "unseen_end" in self.head:
-            return []
-        wrong = []
-        for kind in ("self", "total") if self.timed else ("self",):
-            times = support.column(report, f"{kind}_ns")
-            for name, expected in self.figures(f"{kind}_ms").items():
-                found = times.get(name, 0) / 1e6
-                if abs(found - expected) > TOLERANCE * expected:
-                    wrong.append(f"the {kind} time of {name} is {found:.0f} ms, not {expected}")
-        return wrong
+    def expected_times(self):
+        kinds = ("self",) if not self.timed else () if "unseen_end" in self.head else ("self", "total")
+        return {(kind, name): ms for kind in kinds for name, ms in self.figures(f"{kind}_ms").items()}
+
+    def wrong_times(self):
+        """Judges each time by its median. Runs stop once the rest of them could not change that."""
+        expected, runs = self.expected_times(), []
+
+        def is_right(key, ms):
+            return abs(ms - expected[key]) <= TOLERANCE * expected[key]
+
+        while len(runs) < RUNS:
+            runs.append(self.run())
+            if all(sum(is_right(key, run.get(key, 0)) for run in runs) > RUNS // 2 for key in expected):
+                return []
+        found = {key: statistics.median(run.get(key, 0) for run in runs) for key in expected}
+        return [
+            f"the {key[0]} time of {key[1]} is {ms:.0f} ms, not {expected[key]}"
+            for key, ms in found.items()
+            if not is_right(key, ms)
+        ]

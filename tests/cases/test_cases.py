@@ -1,29 +1,15 @@
 """Programs that break naive tracers: each timed and sampled, on every compiler.
 
-Statuses and counts must be right at once. The programs spin on the wall clock, so other work on the
-machine can spoil a run's times. All of them first run side by side; one whose times were off then
-runs alone, and fails if they stay off while the machine is quiet.
+Statuses and counts must be right in every run, and times in the median of three.
 """
 
 import functools
 import os
-import time
 import unittest
 from concurrent.futures import ThreadPoolExecutor
 
 import support
 from case import PROGRAMS, Case
-
-QUIET_TRIES = 5
-MOST_TRIES = 12
-
-
-def machine_is_quiet():
-    """Whether a thread gets a processor to itself just now."""
-    wall, cpu = time.monotonic(), time.thread_time()
-    while time.monotonic() - wall < 0.05:
-        pass
-    return time.thread_time() - cpu > 0.95 * (time.monotonic() - wall)
 
 
 @functools.cache
@@ -37,22 +23,13 @@ class CaseTest(unittest.TestCase):
     def __init__(self, case):
         super().__init__("check")
         self.case = case
-        self.first_run = None
+        self.outcome = None
 
     def __str__(self):
         return self.case.name
 
     def check(self):
-        wrong, quiet_tries = self.first_run.result(), 0
-        for _ in range(MOST_TRIES):
-            if not wrong:
-                return
-            self.assertLess(quiet_tries, QUIET_TRIES, "; ".join(wrong))
-            was_quiet = machine_is_quiet()
-            wrong = self.case.run()
-            quiet_tries += was_quiet and machine_is_quiet()
-        if wrong:
-            self.skipTest(f"the machine is too busy to judge times: {'; '.join(wrong)}")
+        self.assertEqual(self.outcome.result(), [])
 
 
 class SideBySide(unittest.TestSuite):
@@ -61,14 +38,13 @@ class SideBySide(unittest.TestSuite):
         with ThreadPoolExecutor(processors) as pool:
             builds = {test.case: pool.submit(test.case.build) for test in self}
 
-        def run_first(case):
+        def judge(case):
             builds[case].result()
-            return case.run()
+            return case.wrong_times()
 
-        # Spinning takes no longer on half a processor; it only ends a little late.
-        with ThreadPoolExecutor(2 * processors) as pool:
+        with ThreadPoolExecutor(processors) as pool:
             for test in self:
-                test.first_run = pool.submit(run_first, test.case)
+                test.outcome = pool.submit(judge, test.case)
         return super().run(result, debug)
 
 

@@ -15,9 +15,12 @@ target_link_options(faulty_runtime PRIVATE
 set_target_properties(faulty_runtime PROPERTIES
   LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
 
-foreach(name api caps faults kill libc libraries output privileges sanitizers scenarios)
+foreach(name api caps churn faults harm kill libc libraries output privileges sampling sanitizers
+        scenarios signal)
   ttrace_python_test(${name})
 endforeach()
+# These run real-time threads, which would starve other tests.
+set_tests_properties(runtime.harm runtime.sampling PROPERTIES RUN_SERIAL ON)
 
 option(TTRACE_TEST_AARCH64 "Cross-build the runtime, and test it under qemu-user" OFF)
 if(TTRACE_TEST_AARCH64)

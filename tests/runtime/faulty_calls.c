@@ -1,5 +1,6 @@
 /* Linked in front of the runtime's system calls. With FAIL="NUMBER NTH ERRNO", the NTH call of that
- * number fails, or each one if NTH is 0. The file `calls` gets the count of each. */
+ * number fails, or each one if NTH is 0. With FAIL_SHARED set, mmap() fails only for shared
+ * mappings. The file `calls` gets the count of each. */
 #include <errno.h>
 #include <fcntl.h>
 #include <stdbool.h>
@@ -14,6 +15,7 @@ long __real_os_call(long number, long a, long b, long c, long d, long e, long f)
 int __real___clone(int (*function)(void *), void *stack, int flags, void *argument,
                    void *parent_tid, void *storage, void *child_tid);
 
+static bool only_shared;
 static long failing = -1, nth, error, *counts;
 
 /* These run before the program's, and so before the runtime starts. */
@@ -21,6 +23,7 @@ __attribute__((constructor)) static void read_fault(void)
 {
     char *cursor = getenv("FAIL");
 
+    only_shared = getenv("FAIL_SHARED");
     if (cursor) {
         failing = strtol(cursor, &cursor, 10);
         nth = strtol(cursor, &cursor, 10);
@@ -47,7 +50,8 @@ static bool fails(long number)
 
 long __wrap_os_call(long number, long a, long b, long c, long d, long e, long f)
 {
-    return fails(number) ? -error : __real_os_call(number, a, b, c, d, e, f);
+    bool is_spared = only_shared && !(d & MAP_SHARED);
+    return !is_spared && fails(number) ? -error : __real_os_call(number, a, b, c, d, e, f);
 }
 
 int __wrap___clone(int (*function)(void *), void *stack, int flags, void *argument,

@@ -3,9 +3,12 @@
 import collections
 import contextlib
 import fcntl
+import os
 import re
 import shutil
+import statistics
 import subprocess
+import unittest
 import zlib
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -21,8 +24,12 @@ STATUS = 7
 UNKNOWN = -1
 WORK_NS = 20_000_000
 SLACK = 0.5  # of one piece of work, which is the least that can be misplaced
-TRIES = 10
+RUNS = 3
 SIDE_BY_SIDE = 4  # Scenarios mostly sleep.
+FAULTY_RUNTIME = support.PREFIX / "tests/libfaulty_runtime.so"
+ON_ONE_CORE = ["taskset", "--cpu-list", str(max(os.sched_getaffinity(0)))]
+
+needs_root = unittest.skipUnless(os.geteuid() == 0, "it needs root")
 
 
 @contextlib.contextmanager
@@ -44,14 +51,15 @@ def filter_for(mode, source):
     return "".join(f"category {name} {name}\n" for name in sorted(names))
 
 
-def program(name, mode="timed", compiler=COMPILER, flags=()):
+def program(name, mode="timed", compiler=COMPILER, flags=(), filter_text=None):
     """The path of what the plugin makes of a source, kept from an earlier run if nothing has changed."""
     source = PROGRAMS / name
-    label = f"runtime_{source.stem}_{compiler}_{mode}_{zlib.crc32(repr(list(flags)).encode()):x}"
+    filter_text = filter_text or filter_for(mode, source)
+    label = f"runtime_{source.stem}_{compiler}_{mode}_{zlib.crc32(repr([*flags, filter_text]).encode()):x}"
     arguments = ["-O2", source, *flags]
     inputs = [source, *sorted(PROGRAMS.glob("*.h")), *(flag for flag in flags if isinstance(flag, Path))]
     with locked(label):
-        work = kept_build(label, compiler, {"program": arguments}, filter_for(mode, source), inputs)
+        work = kept_build(label, compiler, {"program": arguments}, filter_text, inputs)
     return work.folder / "program"
 
 
@@ -93,18 +101,19 @@ def told(output, column):
     return {name: UNKNOWN if UNKNOWN in values else sum(values) for name, values in figures.items()}
 
 
-def wrong_times(output, report, work_ns):
+def time_errors(output, report):
+    """By how much each row is off. Where the program cannot tell a time, it may also go unsampled."""
     expected, found = told(output, 2), support.column(report, "self_ns")
-    return {
-        name: (found.get(name, 0), expected.get(name, 0))
-        for name in expected.keys() | found.keys()
-        if expected.get(name) != UNKNOWN and abs(found.get(name, 0) - expected.get(name, 0)) > SLACK * work_ns
-    }
+    if UNKNOWN in expected.values():
+        expected["(unsampled)"] = UNKNOWN
+    names = (name for name in expected.keys() | found.keys() if expected.get(name) != UNKNOWN)
+    return {name: found.get(name, 0) - expected.get(name, 0) for name in names}
 
 
 def check(test, work, command, mode, work_ns=WORK_NS, **options):
-    """Status and calls must be right each time. Other work on the machine can spoil the times of a run."""
-    for _ in range(TRIES):
+    """Status and calls must be right in each run, and each time in the median of the runs."""
+    errors = []
+    for _ in range(RUNS):
         result, traces = work.trace(*command, status=STATUS, timeout=60, **options)
         test.assertEqual(result.stderr, "")
         report = support.report(traces, by="function" if mode == "timed" else "category")
@@ -115,10 +124,11 @@ def check(test, work, command, mode, work_ns=WORK_NS, **options):
             expected = told(result.stdout, 1)
             found = support.column(report, "calls")
             test.assertEqual(found | {name: UNKNOWN for name, calls in expected.items() if calls == UNKNOWN}, expected)
-        wrong = wrong_times(result.stdout, report, work_ns)
-        if not wrong:
-            return report
-    return test.fail(f"times as (found, expected): {wrong}")
+        errors.append(time_errors(result.stdout, report))
+    for name in set().union(*errors):
+        of_row = [run.get(name, 0) for run in errors]
+        test.assertLessEqual(abs(statistics.median(of_row)), SLACK * work_ns, f"{name} is off by {of_row} ns")
+    return report
 
 
 def check_each(test, command, names, mode, label, **options):

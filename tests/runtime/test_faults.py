@@ -7,11 +7,10 @@ from concurrent.futures import ThreadPoolExecutor
 
 import scenarios
 import support
-from scenarios import STATUS
+from scenarios import FAULTY_RUNTIME, STATUS
 
 ROUNDS = 300
 CALLS = 3 * ROUNDS
-FAULTY_RUNTIME = support.PREFIX / "tests/libfaulty_runtime.so"
 CLONE, WRITE = {"x86_64": (56, 1), "aarch64": (220, 64)}[os.uname().machine]
 FIRST_CALLS = 12  # Of each system call; later ones repeat these.
 

@@ -4,15 +4,13 @@ import os
 import re
 import shutil
 import time
-import unittest
 from pathlib import Path
 
 import scenarios
 import support
-from scenarios import ARCHIVE, STATUS
+from scenarios import ARCHIVE, STATUS, needs_root
 
 NOBODY = 65534
-needs_root = unittest.skipUnless(os.geteuid() == 0, "changing user needs root")
 
 
 def users_of_threads(pid):
@@ -53,7 +51,8 @@ class Privileges(support.TestCase):
                 self.assertEqual(users_of_threads(process.pid), [NOBODY] * 2)
                 self.assertEqual(process.communicate()[1], "")
             report = support.report(self.work.folder / f"{step}.json")
-            self.assertEqual((list(support.column(report, "calls")), report["complete"]), (["t_work"], True))
+            self.assertTrue(report["complete"])
+            self.assertGreater(support.column(report, "self_ns")["t_work"], scenarios.WORK_NS)
 
     def test_unshare_works_in_a_sampled_program(self):
         probe = support.run("unshare", "-U", "true", status=None)

@@ -20,7 +20,7 @@ class Sanitizers(support.TestCase):
         wrapper = FIXED_ADDRESSES if support.run(*FIXED_ADDRESSES, "true", status=None).returncode == 0 else []
         for compiler in support.one_of_each_family():
             with self.subTest(str(compiler)):
-                env = {"TSAN_OPTIONS": "atexit_sleep_ms=0"}
+                env = {"TSAN_OPTIONS": "atexit_sleep_ms=0", "TTRACE_SIGNAL": "always"}
                 busy = scenarios.busy(compiler, flags)
                 result, traces = self.work.trace(*wrapper, busy, 300, "midway.json", status=STATUS, env=env)
                 self.assertEqual(result.stderr, "")

@@ -10,6 +10,14 @@ uint64_t os_clock_ns(clockid_t clock)
     return os_ns(time);
 }
 
+uint64_t os_kernel_tick_ns(void)
+{
+    struct timespec time = {0};
+
+    OS(clock_getres, CLOCK_MONOTONIC_COARSE, &time);
+    return os_ns(time);
+}
+
 void os_sleep(uint64_t ns)
 {
     struct timespec time = os_timespec(ns);

@@ -27,6 +27,9 @@ static inline clockid_t os_cpu_clock(uint32_t tid)
     return (clockid_t)(~tid << 3 | EXACT_AND_OF_A_THREAD);
 }
 
+/* The time from one of the scheduler's ticks to the next; 0 on failure. */
+uint64_t os_kernel_tick_ns(void);
+
 /* May return early. */
 void os_sleep(uint64_t ns);
 

@@ -1,0 +1,106 @@
+"""The rows on how true sampled figures stay, when the program waits and shares its cores."""
+
+import contextlib
+import json
+import os
+import subprocess
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from common import COMPILERS, HERE, Bench, Row, cpu_seconds, output_of, start
+from slow_down import scheduled_seconds
+
+PARTS = ("first", "second", "rest")
+SECONDS = 10
+IDLE_THREADS = 2000
+SETTINGS = ("quiet", "one core", "two busy processes")
+Figures = dict[str, float]
+
+
+@dataclass
+class Run:
+    true: dict[str, Figures]  # by the kind of time
+    rows: dict[str, dict[str, Any]]  # likewise
+    kernel_cpu_ns: float
+    cpu_ns: float
+
+    def points(self, kind: str) -> float:
+        true, found = self.true[kind], {name: row["self_ns"] for name, row in self.rows[kind].items()}
+        sums = sum(true.values()), sum(found.values())
+        return 50 * sum(abs(true.get(name, 0) / sums[0] - found.get(name, 0) / sums[1]) for name in {*true, *found})
+
+    def margins_hold(self) -> Iterator[bool]:
+        for kind, rows in self.rows.items():
+            for name in rows.keys() & PARTS:
+                yield abs(rows[name]["self_ns"] - self.true[kind][name]) <= rows[name]["margin_ns"]
+
+
+@contextlib.contextmanager
+def setting(name: str) -> Iterator[list[str]]:
+    """Gives what goes before a command."""
+    busy = [start(["sh", "-c", "while :; do :; done"]) for _ in range(2 * (name == "two busy processes"))]
+    try:
+        yield ["taskset", "--cpu-list", str(max(os.sched_getaffinity(0)))] if name == "one core" else []
+    finally:
+        for process in busy:
+            process.kill()
+            process.wait()
+
+
+def build(bench: Bench) -> Path:
+    filter_file, program = bench.work / "shapes.filter", bench.work / "shapes"
+    filter_file.write_text("".join(f"category {name} {name}\n" for name in (*PARTS, "idle")))
+    source = HERE.parent / "runtime/programs/shapes.c"
+    output_of([COMPILERS[0].c, "-O2", "-pthread", *bench.plugin_flags(filter_file), source, "-o", program])
+    return program
+
+
+def bursts(bench: Bench, program: Path, burst_us: int, seconds: int, idle_threads: int) -> list[str]:
+    """It works for three parts in one function and one in another, and sleeps as long again."""
+    numbers = burst_us * 3 // 4, burst_us // 4, burst_us, seconds * 1_000_000 // (2 * burst_us + 60), idle_threads
+    return ["env", f"TTRACE_OUTPUT={bench.work}/shapes.json", str(program), "plain", *map(str, numbers)]
+
+
+def measure(bench: Bench, command: list[str]) -> Run:
+    true = json.loads(output_of(command))
+    report = [bench.ttrace, "report", "--format", "json", "--ignore", "idle", bench.work / "shapes.json"]
+    if command[-1] == "0":
+        report[4:6] = []
+    reports = {kind: json.loads(output_of([*report, "--time", kind])) for kind in ("wall", "cpu")}
+    rows = {kind: {row["name"]: row for row in report["rows"]} for kind, report in reports.items()}
+    return Run(true, rows, true["main_cpu"], reports["cpu"]["thread_ns"])
+
+
+def sampler_share(command: list[str]) -> float:
+    process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
+    time.sleep(60)
+    tasks = Path(f"/proc/{process.pid}/task").iterdir()
+    sampler = next(task for task in tasks if (task / "comm").read_text() == "ttrace-sampler\n")
+    before = scheduled_seconds(sampler)
+    time.sleep(5)
+    share = (scheduled_seconds(sampler) - before) / 5
+    cpu_seconds(process)
+    return share
+
+
+def truth_rows(bench: Bench) -> Iterator[Row]:
+    program = build(bench)
+    for name in SETTINGS:
+        with setting(name) as before:
+            runs = {
+                (burst_us, idle): measure(bench, [*before, *bursts(bench, program, burst_us, SECONDS, idle)])
+                for idle in (0, IDLE_THREADS)
+                for burst_us in (100, 1000, 10_000)
+            }
+            share = sampler_share([*before, *bursts(bench, program, 10_000, 68, IDLE_THREADS)])
+        error = max(abs(run.cpu_ns / run.kernel_cpu_ns - 1) for (_, idle), run in runs.items() if not idle)
+        yield Row(f"{name}: CPU time against the kernel's", "3%", [f"{error:.1%}"])
+        for (burst_us, idle), run in runs.items():
+            what = f"{name}: bursts of {burst_us} µs{f', {idle:,} idle' if idle else ''}: wall, CPU"
+            yield Row(what, "5 points", [f"{run.points('wall'):.1f}, {run.points('cpu'):.1f}"])
+        yield Row(f"{name}: the sampler beside {IDLE_THREADS:,} idle", "2%", [f"{share:.1%}"])
+        held = [holds for run in runs.values() for holds in run.margins_hold()]
+        yield Row(f"{name}: margins that miss the true value", "15%", [f"{held.count(False)} of {len(held)}"])

@@ -1,0 +1,113 @@
+"""Sampled figures against the program's own clocks, however it is scheduled (see programs/shapes.c)."""
+
+import json
+import signal
+import statistics
+import subprocess
+import time
+
+import scenarios
+import support
+from scenarios import ON_ONE_CORE, needs_root
+
+RUNS = 3
+# Points misplaced. A sampler that sees only sleep, or loses its samples, is wrong by 35 to 75.
+MOST_POINTS = 12
+PARTS = ("first", "second", "rest")
+SAMPLED = "".join(f"category {name} {name}\n" for name in (*PARTS, "idle"))
+
+
+def points_misplaced(found, true):
+    sums = [sum(figures.values()) or 1 for figures in (found, true)]
+    return 50 * sum(abs(found.get(name, 0) / sums[0] - true.get(name, 0) / sums[1]) for name in found.keys() | true.keys())
+
+
+class Sampling(support.TestCase):
+    def program(self, filter_text=SAMPLED):
+        return scenarios.program("shapes.c", filter_text=filter_text)
+
+    def run_shape(self, *arguments, wrapper=(), filter_text=SAMPLED, **options):
+        result, traces = self.work.trace(*wrapper, self.program(filter_text), *arguments, **options)
+        return json.loads(result.stdout), traces
+
+    def report(self, traces, time="wall", by="category"):
+        return support.report(traces, by=by, options=["--time", time])
+
+    def points(self, truth, traces, time):
+        found = support.column(self.report(traces, time), "self_ns")
+        found.pop("idle", None)
+        return points_misplaced(found, truth[time])
+
+    def assert_true(self, runs, times=("wall", "cpu")):
+        for kind in times:
+            points = [self.points(truth, traces, kind) for truth, traces in runs]
+            self.assertLess(statistics.median(points), MOST_POINTS, f"{kind} time: {points}")
+
+    def check(self, *arguments, times=("wall", "cpu"), **options):
+        runs = [self.run_shape(*arguments, **options) for _ in range(RUNS)]
+        self.assert_true(runs, times)
+        return runs
+
+    def test_bursts_with_no_spare_core(self):
+        for truth, traces in self.check("plain", 750, 250, 1000, 600, wrapper=ON_ONE_CORE):
+            report = self.report(traces)
+            self.assertAlmostEqual(report["cpu_ns"] / sum(truth["cpu"].values()), 1, delta=0.1)
+            waits = support.column(self.report(traces, "wait", by="wait"), "self_ns")
+            self.assertAlmostEqual(waits["ppoll"] / (600 * 1e6), 1, delta=0.3)
+
+    def test_beside_many_idle_threads(self):
+        self.check("plain", 3000, 1000, 0, 200, 1000)
+
+    def test_samples_spread_thin(self):
+        for shape in ("details", "names"):
+            with self.subTest(shape):
+                self.check(shape, 75, 25, 0, 5000)
+
+    def test_short_threads(self):
+        self.check("threads", 1500, 500, 0, 400, times=["wall"])
+
+    @needs_root
+    def test_a_real_time_thread_that_starves_the_sampler(self):
+        self.check("plain", 2700, 900, 0, 200, wrapper=[*ON_ONE_CORE, "chrt", "--fifo", "10"])
+
+    @needs_root
+    def test_what_no_signal_may_see_is_reported_as_not_seen(self):
+        wrapper = [*ON_ONE_CORE, "chrt", "--fifo", "10"]
+        truth, traces = self.run_shape("plain", 2700, 900, 0, 100, wrapper=wrapper, env={"TTRACE_SIGNAL": "never"})
+        self.assertGreater(self.report(traces)["unsampled_ns"], 0.6 * sum(truth["cpu"].values()))
+        table = support.run(support.TTRACE, "report", traces)
+        self.assertIn("TTRACE_SIGNAL", table.stdout + table.stderr)
+        self.assertNotIn("No traced code ran", table.stdout + table.stderr)
+
+    @needs_root
+    def test_in_a_new_pid_namespace(self):
+        self.check("new-pids", 3000, 1000, 4000, 60, times=["wall"])
+
+    @needs_root
+    def test_time_after_the_sampler_has_gone_for_good_is_unsampled(self):
+        truth, traces = self.run_shape("new-user", 1000, 0, 4000, 100)
+        report = self.report(traces)
+        self.assertAlmostEqual(report["unsampled_ns"] / sum(truth["wall"].values()), 0.75, delta=0.2)
+
+    def test_a_stop_belongs_to_what_was_stopped(self):
+        def run_stopped(number):
+            traces = self.work.folder / f"{number}.json"
+            command = [self.program(), "plain", "1000", "0", "100000", "3"]
+            with subprocess.Popen(command, env={"TTRACE_OUTPUT": traces}, stdout=subprocess.PIPE) as process:
+                time.sleep(0.15)
+                process.send_signal(signal.SIGSTOP)
+                time.sleep(0.4)
+                process.send_signal(signal.SIGCONT)
+                return json.load(process.stdout), traces
+
+        self.assert_true([run_stopped(number) for number in range(RUNS)], times=["wall"])
+
+    def test_a_killed_process(self):
+        self.check("plain", 6000, 2000, 8000, 40, env={"THEN_KILL": 1}, status=-signal.SIGKILL)
+
+    def test_timed_functions_get_their_cpu_time_from_the_sampler(self):
+        timed = "".join(f"include {name}\ncategory {name} {name}\n" for name in PARTS)
+        runs = self.check("plain", 6000, 2000, 8000, 40, filter_text=timed, env={"TTRACE_SAMPLER": "on"})
+        for truth, traces in runs:
+            self.assertLess(self.points(truth, traces, "wall"), 3)
+        self.assertIsNone(self.report(self.run_shape("plain", 1, 1, 1, 1, filter_text=timed)[1])["cpu_ns"])
