@@ -66,12 +66,27 @@ void places_remove_sample(recording_ref node, uint64_t ticks)
     }
 }
 
+void places_note_within(struct profiler *profiler, recording_ref node, uint64_t start, uint64_t end,
+                        uint64_t ticks)
+{
+    start = larger_of(smaller_of(start, recording_elapsed(ticks, end)), profiler->thread->start);
+    if (node)
+        history_add(profiler, &(struct recording_stretch){start, larger_of(end, start + ticks),
+                                                          ticks, node, 1});
+}
+
 void places_note(struct profiler *profiler, recording_ref node, uint64_t end, uint64_t ticks)
 {
-    uint64_t start = larger_of(recording_elapsed(ticks, end), profiler->thread->start);
+    places_note_within(profiler, node, end, end, ticks);
+}
 
-    if (node)
-        history_add(profiler, &(struct recording_stretch){start, start + ticks, ticks, node, 1});
+void places_move_exact(recording_ref from, recording_ref to, uint64_t ticks)
+{
+    if (from && to) {
+        ASSERT(records_node(from)->samples >= ticks);
+        records_node(from)->samples -= ticks;
+        records_node(to)->samples += ticks;
+    }
 }
 
 void places_add_exact(struct profiler *profiler, recording_ref node, uint64_t end, uint64_t ticks)

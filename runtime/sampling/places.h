@@ -21,7 +21,12 @@ void places_remove_sample(recording_ref node, uint64_t ticks);
 /* Gives it time that is no estimate, and notes in the history that this ended at `end`. */
 void places_add_exact(struct profiler *profiler, recording_ref node, uint64_t end, uint64_t ticks);
 
-/* Notes a sample in the history. */
+/* Moves some of that time. */
+void places_move_exact(recording_ref from, recording_ref to, uint64_t ticks);
+
+/* Notes a sample in the history: as ending at `end`, or as lying somewhere in a longer time. */
+void places_note_within(struct profiler *profiler, recording_ref node, uint64_t start, uint64_t end,
+                        uint64_t ticks);
 void places_note(struct profiler *profiler, recording_ref node, uint64_t end, uint64_t ticks);
 
 /* For a thread that ran before the process had any sampled code: all its time up to `now`, `cpu` of

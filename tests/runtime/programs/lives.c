@@ -233,7 +233,7 @@ static volatile sig_atomic_t answered;
 static void answer(int number)
 {
     (void)number;
-    answered = (int)syscall(SYS_gettid);
+    answered = gettid(); // NOLINT(bugprone-signal-handler): a bare system call
 }
 
 // As libcap's psx calls do: every task must run a handler, or end.
