@@ -79,85 +79,45 @@ COLD uint64_t begin_slowly(uint32_t site, uint64_t stack_pointer)
                                                   .stack_pointer = stack_pointer});
 }
 
-/* What it takes to find a scope's node, and the state in which that was read. */
-struct search {
-    const struct table *nodes;
-    uint64_t state, key;
-    uint32_t context;
-};
-
-/* The order of the steps keeps this within the registers that need no saving. */
-HOT uint64_t begin_at(struct view view, struct search search, recording_ref ref,
-                      uint64_t stack_pointer)
+/* The fast path. A new thread or path, a forked child, a pause, a deeper stack than ever and an
+ * interruption all go to begin_slowly().
+ *
+ * The order of the steps is by measurement. On Intel's processors a read of the clock waits for
+ * most of what comes before it, so the search for the node comes after. What can be stored before
+ * that search frees registers for it. */
+uint64_t hook_begin(uint32_t site)
 {
-    uint64_t state = search.state;
+    const struct table *nodes;
+    struct view view;
 
-    FORGET_ORIGIN(state);
+    if (UNLIKELY(!open_view(this_profiler, &view, &nodes)))
+        return begin_slowly(site, CALLERS_STACK);
+
+    uint64_t state = LOAD(view.thread->state), now = clock_quick();
+    if (UNLIKELY((int64_t)now < (int64_t)view.thread->last))
+        return begin_slowly(site, CALLERS_STACK);
+    view.thread->last = now;
+
     const struct recording_frame *top = at(view, (recording_ref)state);
-    uint64_t above = top->above;
-    if (UNLIKELY(!above || top->stack_pointer < stack_pointer))
-        return begin_slowly((uint32_t)search.key, stack_pointer);
+    uint64_t key = tree_key(top->node, site), above = top->above;
+    FORGET_ORIGIN(key);
+    if (UNLIKELY(!above || top->stack_pointer < CALLERS_STACK))
+        return begin_slowly((uint32_t)key, CALLERS_STACK);
 
     struct recording_frame *frame = (void *)(view.base + above * RECORDING_UNIT);
-    uint64_t token = search.key << 32 | above;
-    FORGET_ORIGIN(token);
+    prepare(frame, now, key << 32 | above, CALLERS_STACK, 1);
     frame->found_site = view.word->site;
-    frame->found_context = search.context;
-    prepare(frame, ref, token, stack_pointer, 1);
 
-    uint64_t now = clock_quick();
-    if (UNLIKELY((int64_t)now < (int64_t)view.thread->last))
-        return begin_slowly(token >> 32, stack_pointer);
-    ((struct recording_frame *)at(view, (recording_ref)token))->start = view.thread->last = now;
-    if (UNLIKELY(!commit(view.thread, state, (recording_ref)token)))
-        return begin_slowly(token >> 32, stack_pointer);
+    uint32_t context = frame->found_context = view.word->context;
+    recording_ref ref = frame->node = frame->self_node = table_find(nodes, key, context);
+    uint64_t token = LOAD(frame->token);
+    if (UNLIKELY(!ref || !commit(view.thread, state, (recording_ref)token)))
+        return begin_slowly((uint32_t)key, CALLERS_STACK);
 
     struct recording_node *node = at(view, ref);
     profiler_add(&node->calls, 1);
     enter_word(view.word, ref, node->context);
     return token;
-}
-
-/* False if the thread is not attached. */
-HOT bool look_around(uint32_t site, struct view *view, struct search *search)
-{
-    if (UNLIKELY(!open_view(this_profiler, view, &search->nodes)))
-        return false;
-    search->state = LOAD(view->thread->state);
-    search->key =
-        tree_key(((struct recording_frame *)at(*view, (recording_ref)search->state))->node, site);
-    FORGET_ORIGIN(search->key);
-    search->context = view->word->context;
-    return true;
-}
-
-/* For a node that is not in the table's first place for it. */
-__attribute__((noinline)) static uint64_t begin_searching(uint32_t site, uint64_t stack_pointer)
-{
-    struct search search;
-    struct view view;
-    recording_ref ref = look_around(site, &view, &search)
-                            ? table_find(search.nodes, search.key, search.context)
-                            : 0;
-
-    return ref ? begin_at(view, search, ref, stack_pointer) : begin_slowly(site, stack_pointer);
-}
-
-/* The fast path. A new thread or path, a forked child, a pause, a deeper stack than ever and an
- * interruption all go to begin_slowly(). */
-uint64_t hook_begin(uint32_t site)
-{
-    struct search search;
-    struct view view;
-
-    if (UNLIKELY(!look_around(site, &view, &search)))
-        return begin_slowly(site, CALLERS_STACK);
-
-    const struct table_entry *entry =
-        table_entry_at(search.nodes, table_hash(search.key, search.context));
-    if (UNLIKELY(LOAD(entry->key) != search.key || entry->subkey != search.context))
-        return begin_searching((uint32_t)search.key, CALLERS_STACK);
-    return begin_at(view, search, LOAD(entry->value), CALLERS_STACK);
 }
 
 /* A token that is not found belongs to a scope that was closed for it, or lost in a fork. */

@@ -45,11 +45,11 @@ HOT bool commit(struct recording_thread *thread, uint64_t state, recording_ref t
 #endif
 }
 
-HOT void prepare(struct recording_frame *frame, recording_ref node, uint64_t token,
+HOT void prepare(struct recording_frame *frame, uint64_t start, uint64_t token,
                  uint64_t stack_pointer, uint16_t calls)
 {
+    frame->start = start;
     frame->children = 0;
-    frame->node = frame->self_node = node;
     frame->token = token;
     frame->stack_pointer = stack_pointer;
     frame->saved_stack = 0;

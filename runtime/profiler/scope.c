@@ -269,13 +269,14 @@ uint64_t scope_open(struct profiler *profiler, const struct opening *opening)
         struct recording_frame *frame = at(view, top->above);
         uint64_t token =
             opening->token ? opening->token : (uint64_t)opening->site << 32 | top->above;
-        uint64_t now = opening->at ? *opening->at : clock_now(), last = LOAD(view.thread->last);
+        uint64_t now = opening->at ? *opening->at : clock_now();
 
-        prepare(frame, ref, token, opening->stack_pointer, opening->calls);
+        now = larger_of(now, LOAD(view.thread->last));
+        prepare(frame, now, token, opening->stack_pointer, opening->calls);
+        frame->node = frame->self_node = ref;
         frame->marks = opening->marks;
         frame->found_site = site;
         frame->found_context = context;
-        frame->start = now = now > last ? now : last;
         if (!commit(view.thread, state, top->above))
             continue;
         profiler_add(&node->calls, opening->calls);

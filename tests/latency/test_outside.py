@@ -11,15 +11,15 @@ import support
 from support.kept_builds import kept_build
 
 SOURCE = Path(__file__).with_name("server.c")
-FILTERS = {"timed": "include serve\n", "sampled": "category serving serve\n"}
+FILTERS = {"timed": "include serve\n", "sampled": "category serving serve\n", "both": "category all main serve\ninclude serve\n"}
 MS = 1_000_000
 
 
 class Outside(support.TestCase):
-    def start(self, mode="timed", **settings):
+    def start(self, mode="timed", prefix=(), **settings):
         program = kept_build(f"outside_{mode}", support.COMPILERS[0], {"server": ["-O2", SOURCE]}, FILTERS[mode], [SOURCE]).folder / "server"
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
-        self.server = self.enterContext(subprocess.Popen([program], cwd=self.work.folder, env={"TTRACE_OUTPUT": "out/", **settings}, **pipes))
+        self.server = self.enterContext(subprocess.Popen([*prefix, program], cwd=self.work.folder, env={"TTRACE_OUTPUT": "out/", **settings}, **pipes))
         self.pid = int(self.server.stdout.readline())
 
     def serve(self, line):
@@ -118,7 +118,7 @@ class Outside(support.TestCase):
         self.finish()
 
     def test_a_daemon_that_starts_paused(self):
-        for mode in FILTERS:
+        for mode in ("timed", "sampled"):
             with self.subTest(mode):
                 self.start(mode, TTRACE_MODE="paused")
                 self.serve("fork")
@@ -130,6 +130,34 @@ class Outside(support.TestCase):
                 self.assertGreater(support.column(self.save(), "self_ns")["serve"], 150 * MS)
                 self.assertIn("paused already", self.ttrace("pause", self.server.pid).stderr)
                 self.finish()
+
+    def test_a_server_in_a_container(self):
+        """It has PID 1 there, and its recording is on a file system that we do not have."""
+        (self.work.folder / "out").mkdir()
+        container = ["unshare", "-Urpfm", "--mount-proc", "sh", "-c", 'mount -t tmpfs none out && exec "$@"', "sh"]
+        if refusal := self.work.run(*container, "true", status=None).stderr:
+            self.skipTest(refusal.strip())
+        self.start("both", container, TTRACE_MODE="paused", PATH=os.environ["PATH"])
+        self.assertEqual(self.pid, 1)
+        pid = Path(f"/proc/{self.server.pid}/task/{self.server.pid}/children").read_text().strip()
+        for command, requests in (("resume", "40 1"), ("pause", "3 0")):
+            self.assertEqual(self.ttrace(command, pid).stderr, "")
+            self.serve(requests)
+        self.assertEqual(self.ttrace("save", "-o", "saved.json", pid).stderr, "")
+        self.assertEqual(self.calls("saved.json"), {"serve": 40})
+        self.assertEqual(list((self.work.folder / "out").iterdir()), [])
+        self.finish()
+
+    def test_no_value_in_what_the_commands_write_does_harm(self):
+        self.work.run("cc", f"-I{support.SOURCE}", SOURCE.with_name("scribble.c"), "-o", "scribble")
+        self.start("both", TTRACE_BUFFER="1M")
+        (recording,) = (self.work.folder / "out").iterdir()
+        for seed in range(40):
+            self.work.run("./scribble", recording, seed)
+            self.serve("2000 0")
+            self.serve("2 5")
+        self.assertLess(recording.stat().st_size, 8 << 20)
+        self.finish()
 
     def test_refusals(self):
         self.start()

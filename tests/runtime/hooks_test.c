@@ -1,6 +1,9 @@
 /* Self time through the real hooks, exact because the clock is fake. */
 #include "model.h"
+#include "runtime/base/lock.h"
 
+#include <pthread.h>
+#include <semaphore.h>
 #include <setjmp.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -218,6 +221,111 @@ static void a_newer_abi_is_refused_by_name(void **state)
     assert_int_equal(slot.site, 0);
 }
 
+/* ---- Latency ---- */
+
+enum { MEASURED_CALLS = 50000 };
+
+static uint64_t lengths[MEASURED_CALLS];
+
+/* Those of a few ticks and those of seconds take different ways through the hooks. */
+static void call_with_lengths(uint32_t site)
+{
+    for (size_t call = 0; call < MEASURED_CALLS; call++) {
+        uint64_t token = module.begin(site), leaf = BEGIN(LEAF);
+
+        fake_counter += lengths[call] / 2;
+        module.end(leaf);
+        fake_counter += lengths[call] - lengths[call] / 2;
+        module.end(token);
+    }
+}
+
+SCOPES(measured)
+{
+    unsigned seed = 1;
+
+    for (size_t call = 0; call < MEASURED_CALLS; call++)
+        lengths[call] = 3 + (rand_r(&seed) >> (call % 100 ? 16 + call % 12 : call % 17));
+    call_with_lengths(module.api->site("", "measured", "", 0));
+}
+
+static int descending(const void *left, const void *right)
+{
+    uint64_t a = *(const uint64_t *)left, b = *(const uint64_t *)right;
+    return (a < b) - (a > b);
+}
+
+static void every_call_is_counted_by_its_length(void **state)
+{
+    uint64_t slowest[MEASURED_CALLS];
+    size_t latency = 0, slow_count = 0;
+
+    RUN(measured);
+    qsort(lengths, MEASURED_CALLS, sizeof *lengths, descending);
+    while (profile->latencies[latency].site != node_at("/measured@")->site)
+        assert_in_range(++latency, 0, profile->latency_count - 1);
+    assert_int_equal(profile->latencies[latency].calls, MEASURED_CALLS);
+    assert_int_equal(profile->latencies[latency].max_ns, lengths[0]);
+    assert_int_equal(profile->latencies[latency].min_ns, lengths[MEASURED_CALLS - 1]);
+
+    for (size_t at = 0; at < profile->bucket_count; at++) {
+        const struct profile_bucket *bucket = &profile->buckets[at];
+        uint64_t calls = 0;
+
+        if (bucket->latency != latency)
+            continue;
+        for (size_t call = 0; call < MEASURED_CALLS; call++)
+            calls += lengths[call] >= bucket->low_ns && lengths[call] < bucket->high_ns;
+        assert_int_equal(bucket->calls, calls);
+        assert_in_range(bucket->high_ns - bucket->low_ns, 1, 1 + bucket->low_ns / 8);
+    }
+
+    for (size_t at = 0; at < profile->slow_call_count; at++)
+        if (profile->slow_calls[at].latency == latency)
+            slowest[slow_count++] = profile->slow_calls[at].duration_ns;
+    qsort(slowest, slow_count, sizeof *slowest, descending);
+    assert_int_equal(slow_count, 10);
+    assert_memory_equal(slowest, lengths, slow_count * sizeof *slowest);
+}
+
+static sem_t is_held, may_let_go;
+static bool was_waited_for;
+
+static void *hold_the_lock(void *unused)
+{
+    struct hold hold;
+
+    lock_enter(&hold);
+    sem_post(&is_held);
+    was_waited_for = sem_timedwait(&may_let_go, &(struct timespec){time(NULL) + 60, 0}) != 0;
+    lock_leave(&hold);
+    return unused;
+}
+
+SCOPES(familiar)
+{
+    uint32_t site = module.api->site("", "familiar", "", 0);
+    pthread_t holder;
+
+    for (size_t call = 0; call < MEASURED_CALLS; call++)
+        lengths[call] = 2 + call % 100 * (call % 7 ? 10 : 4000);
+    call_with_lengths(site);
+    sem_init(&is_held, 0, 0);
+    sem_init(&may_let_go, 0, 0);
+    pthread_create(&holder, NULL, hold_the_lock, NULL);
+    sem_wait(&is_held);
+    call_with_lengths(site);
+    sem_post(&may_let_go);
+    pthread_join(holder, NULL);
+}
+
+static void a_call_like_earlier_ones_takes_no_lock(void **state)
+{
+    RUN(familiar);
+    assert_false(was_waited_for);
+    assert_int_equal(node_at("/familiar@")->figures.calls, 2 * MEASURED_CALLS);
+}
+
 /* ---- Random nestings against the model ---- */
 
 enum { SEEDS = 150, STEPS = 400, FIBERS = 3 };
@@ -333,6 +441,8 @@ int main(void)
         cmocka_unit_test(a_clock_that_steps_back_gives_no_negative_time),
         cmocka_unit_test(the_timeline_starts_at_the_granularity),
         cmocka_unit_test(a_newer_abi_is_refused_by_name),
+        cmocka_unit_test(every_call_is_counted_by_its_length),
+        cmocka_unit_test(a_call_like_earlier_ones_takes_no_lock),
         cmocka_unit_test(random_nestings_agree_with_the_model),
     };
     const struct CMUnitTest not_invariant[] = {cmocka_unit_test(the_monotonic_clock_stands_in)};
