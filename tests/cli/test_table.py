@@ -7,7 +7,6 @@ import struct
 import subprocess
 import termios
 import unicodedata
-import unittest
 
 import made_up
 import support
@@ -85,7 +84,6 @@ class Table(made_up.TestCase):
         self.assertNotIn("\x1b", self.on_terminal("report", path, TERM="dumb"))
         self.assertNotIn("\x1b", self.ttrace("report", path).stdout)
 
-    @unittest.skipUnless(os.path.exists("/usr/share/i18n/charmaps"), "the locales package is missing")
     def test_names_are_utf8_in_any_locale(self):
         self.work.run("localedef", "-f", "ISO-8859-1", "-i", "C", "./latin")
         path = self.trace(timed("größe 解析", 1))
