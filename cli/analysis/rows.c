@@ -1,5 +1,6 @@
 #include "cli/analysis/rows.h"
 
+#include "cli/analysis/row_variance.h"
 #include "cli/base/allocate.h"
 #include "cli/base/names.h"
 #include "common/base/array.h"
@@ -62,13 +63,13 @@ static void forget_total(struct row *row)
 
 /* `sequence` counts the nodes of all profiles, depth first. */
 static void add_node(struct row_sum *sum, const struct profile_node *node,
-                     const struct subtree *subtree, uint64_t sequence, bool is_exact)
+                     const struct subtree *subtree, uint64_t sequence,
+                     const struct row_variance *variance)
 {
     struct row *row = &sum->row;
     struct figures figures = node->figures;
 
-    if (is_exact && figures.variance[TIME_WALL] != PROFILE_UNKNOWN)
-        figures.variance[TIME_WALL] = 0;
+    memcpy(figures.variance, variance->of, sizeof figures.variance);
     /* A detail's calls are those of its scopes, however samples divide their time. */
     if (row->detail && node->kind == PROFILE_SAMPLED)
         figures.calls = 0;
@@ -84,32 +85,6 @@ static void add_node(struct row_sum *sum, const struct profile_node *node,
         forget_total(row);
     else
         totals_add(row->total_ns, subtree->total_ns);
-}
-
-/* Samples only divide a scope's exact time between it and its sampled children. Where all of them
- * go to one row, their errors cancel. Returns a flag for each node; the caller frees them. */
-static bool *find_undivided(const struct tree *tree, const uint32_t *row_of)
-{
-    const struct profile_node *nodes = tree->profile->nodes;
-    size_t count = tree->is_cut ? 0 : tree->profile->node_count;
-    bool *is_undivided = allocate(tree->profile->node_count, sizeof *is_undivided);
-    bool *is_divided = allocate(count, sizeof *is_divided);
-
-    for (uint32_t i = 0; i < count; i++) {
-        uint32_t parent = nodes[i].parent;
-
-        if (nodes[i].kind == PROFILE_SAMPLED && parent != PROFILE_NO_PARENT) {
-            is_divided[parent] |= row_of[i] != row_of[parent] ||
-                                  tree->subtrees[i].state != tree->subtrees[parent].state;
-            is_undivided[parent] = !is_divided[parent];
-        }
-    }
-    for (uint32_t i = 0; i < count; i++) {
-        if (nodes[i].kind == PROFILE_SAMPLED && nodes[i].parent != PROFILE_NO_PARENT)
-            is_undivided[i] = is_undivided[nodes[i].parent];
-    }
-    free(is_divided);
-    return is_undivided;
 }
 
 struct placed_waits {
@@ -129,7 +104,7 @@ void rows_add(struct rows *rows, const struct tree *tree, const uint32_t *row_of
               const uint32_t *named_after)
 {
     const struct profile_node *nodes = tree->profile->nodes;
-    bool *is_undivided = find_undivided(tree, row_of);
+    struct row_variance *variances = row_variances(tree, row_of);
 
     for (size_t at = 0; at < tree->profile->node_count; at++) {
         uint32_t i = tree->order[at], index = row_of[i];
@@ -138,13 +113,13 @@ void rows_add(struct rows *rows, const struct tree *tree, const uint32_t *row_of
             !tree_node_is_used(tree, i))
             continue;
         add_node(&rows->sums[index], &nodes[i], &tree->subtrees[i], rows->nodes_seen + at,
-                 is_undivided[i]);
+                 &variances[i]);
 
         uint32_t namer = named_after && named_after[i] != PROFILE_NO_PARENT ? named_after[i] : i;
         add_to_part(&rows->categories, index, tree_name(tree, nodes[namer].category),
                     &nodes[i].figures);
     }
-    free(is_undivided);
+    free(variances);
     rows->nodes_seen += tree->profile->node_count;
     tree_visit_waits(tree, add_wait, &(struct placed_waits){rows, row_of});
 }

@@ -19,7 +19,8 @@ static double known_margin(const struct figures *figures, enum time_kind time)
 }
 
 /* A margin shrinks with the square root of the number of samples. */
-static const char *remedy(double relative_margin, const struct summary *summary)
+static const char *remedy(double relative_margin, enum time_kind time,
+                          const struct summary *summary)
 {
     double factor = ceil(pow(relative_margin / TOLERATED_MARGIN, 2));
 
@@ -27,11 +28,15 @@ static const char *remedy(double relative_margin, const struct summary *summary)
         return "Choose a longer stretch of time.";
     if (summary_is_from_perf(summary))
         return "Run it for longer, or raise the rate with --perf=HZ.";
-    return name_printf(
-        "Run it for longer, %sor time the function exactly with 'include'.",
-        factor <= MOST_ADVISED_RUNS
-            ? name_printf("add up several runs with 'ttrace run --repeat %.0f', ", factor)
-            : "");
+
+    const char *ways[3] = {"Run it for longer"};
+    size_t count = 1;
+    if (factor <= MOST_ADVISED_RUNS)
+        ways[count++] = name_printf("add up several runs with 'ttrace run --repeat %.0f'", factor);
+    /* Even a timed function's CPU time and waiting come from samples. */
+    if (time == TIME_WALL)
+        ways[count++] = "time the function exactly with 'include'";
+    return name_printf("%s.", name_list(ways, count, ", or "));
 }
 
 struct precision precision_of(const struct row_list *list, enum view_by by,
@@ -64,9 +69,9 @@ struct precision precision_of(const struct row_list *list, enum view_by by,
                 "Too few samples for a breakdown: margins are up to %s in %s, so these rows say "
                 "only what was seen. %s",
                 human_duration((uint64_t)widest_ns).text, human_duration((uint64_t)sum_ns).text,
-                remedy(worst, summary))};
+                remedy(worst, list->time, summary))};
     return (struct precision){PRECISION_ROUGH,
                               name_printf("Few samples: %s has a margin of %.0f%% of its time. %s",
                                           list->rows[worst_row].name, ceil(100 * worst),
-                                          remedy(worst, summary))};
+                                          remedy(worst, list->time, summary))};
 }

@@ -25,7 +25,7 @@ bool report_has_estimates(const struct report *report, size_t count)
         if (time_is_estimated(&report->list.rows[i].figures, report->list.time))
             return true;
     }
-    return false;
+    return time_is_estimated(&report->waiting.sum, TIME_WAIT);
 }
 
 static const char *counted(uint64_t count, const char *one, const char *many)

@@ -24,6 +24,32 @@ class Margins(made_up.TestCase):
         for options, is_exact in ((["--by", "thread"], True), (["--by", "thread", "--ignore", "f"], False), ([], False)):
             self.assertEqual(self.json("report", *options, path)["rows"][0]["margin_ns"] == 0, is_exact)
 
+    def test_a_row_is_as_sure_as_the_rest_of_its_thread(self):
+        def margins(*options, untraced_ms=0):
+            """With a sample for each millisecond of CPU time, among 10 s of waiting."""
+            rows = [(f"f{number}", 100, "big") for number in range(9)] + [("g", 25, "small")]
+            nodes = [sampled(name, ms, category, cpu_ms=ms, margin_ms=1.96 * ms**0.5) for name, ms, category in rows]
+            idle = sampled("poll", 10_000, "idle", cpu_ms=0, margin_ms=0)
+            path = self.trace(thread(*nodes, idle, untraced_ms=untraced_ms, cpu_ms=925 + untraced_ms))
+            return [row["margin_ns"] / MS / 1.96 for row in self.json("report", "--time", "cpu", *options, path)["rows"]]
+
+        self.assertAlmostEqual(margins()[0], 5, delta=0.5)
+        self.assertAlmostEqual(margins()[1], 5, delta=0.01)
+        self.assertAlmostEqual(margins("--ignore", "small")[0], 5, delta=0.5)
+        self.assertLess(margins("--by", "thread")[0], 2)
+        self.assertAlmostEqual(margins(untraced_ms=375)[0], 20, delta=0.5)
+        self.assertAlmostEqual(margins(untraced_ms=2000)[0], 30, delta=0.01)
+
+    def test_one_sample_is_not_sure_for_having_no_rival(self):
+        self.assertIn("Too few samples", self.table(("a", 1, 2.7)))
+
+    def test_timing_is_advised_only_for_wall_time(self):
+        path = self.trace(sampled("f", 30, "a", cpu_ms=30, margin_ms=9), sampled("g", 30, "b", cpu_ms=30, margin_ms=9))
+        for time in ("wall", "cpu"):
+            text = self.ttrace("report", "--time", time, path).stdout
+            self.assertIn("Few samples", text)
+            self.assertEqual("'include'" in text, time == "wall")
+
     def test_a_leading_row_is_noted_above_a_tenth(self):
         self.assertNotIn("margin", self.table(("a", 100, 9.9), ("b", 50, 4.9), ("tiny", 2, 2)))
         text = self.table(("a", 100, 9.9), ("b", 50, 9.9), ("tiny", 2, 2))
