@@ -92,6 +92,19 @@ const char *text_skip_columns(const char *text, size_t width, bool at_least)
     return text;
 }
 
+char *text_next_line(char **text, size_t width)
+{
+    char *line = *text;
+    size_t fitting = (size_t)(text_skip_columns(line, width, false) - line);
+    char *gap = line[fitting] ? memrchr(line, ' ', fitting + 1) : NULL;
+
+    gap = gap ? gap : strchr(line + fitting, ' ');
+    if (gap)
+        *gap = '\0';
+    *text = gap ? gap + 1 : NULL;
+    return line;
+}
+
 const char *text_list_separator(size_t index, size_t count, const char *last)
 {
     return index == 0 ? "" : index + 1 == count ? last : ", ";

@@ -22,6 +22,10 @@ size_t text_width(const char *text);
  * them. */
 const char *text_skip_columns(const char *text, size_t width, bool at_least);
 
+/* Cuts the words that fit in `width` columns, and at least one, off the escaped `*text` and returns
+ * them, as strsep() does. After the last line `*text` is NULL. */
+char *text_next_line(char **text, size_t width);
+
 /* What goes before item `index` of `count` in a sentence: nothing, a comma, or `last`. Static. */
 const char *text_list_separator(size_t index, size_t count, const char *last);
 

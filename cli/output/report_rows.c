@@ -11,7 +11,7 @@
 #include <stdlib.h>
 #include <sys/param.h>
 
-enum { MOST_PARTS = 3, LEAST_PART_PERMILLE = 5 };
+enum { MOST_PARTS = 3 };
 
 /* A table in the making, and what its rows have in common. */
 struct layout {
@@ -57,12 +57,13 @@ static const char *parts_text(struct row_parts parts, uint64_t whole_ns, enum ti
 {
     const char *text = NULL;
 
-    for (size_t i = 0; i < MIN(parts.count, MOST_PARTS); i++) {
-        unsigned share = share_of(figures_time(&parts.parts[i].figures, time), whole_ns);
+    for (size_t i = 0; whole_ns && i < MIN(parts.count, MOST_PARTS); i++) {
+        double percent =
+            100 * (double)figures_time(&parts.parts[i].figures, time) / (double)whole_ns;
 
-        if (share >= LEAST_PART_PERMILLE)
-            text = name_printf("%s%s%s %u%%", text ? text : "", text ? ", " : "",
-                               parts.parts[i].name, (share + 5) / 10);
+        if (lround(percent) > 0)
+            text = name_printf("%s%s%s %ld%%", text ? text : "", text ? ", " : "",
+                               parts.parts[i].name, lround(percent));
     }
     return text;
 }
@@ -118,20 +119,25 @@ static void add_sum(struct layout *layout, const char *style, const char *name, 
         columns_add_line(&layout->columns, &layout->table, values);
 }
 
-/* The rows after the first `shown` make one line, so that the shares still add up. */
+/* The rows that are not shown make one line, so that the shares still add up. They are the last
+ * ones, but of intervals the earliest. */
 static void add_rows(struct layout *layout, size_t shown)
 {
     const struct row_list *list = layout->list;
     size_t count = report_rows_count(layout->report, list);
+    size_t first = layout->report->by == VIEW_INTERVAL ? count - shown : 0;
     uint64_t *parts = allocate(shown + 1, sizeof *parts);
 
     for (size_t i = 0; i < count; i++)
-        parts[MIN(i, shown)] += row_list_ns(list, i);
+        parts[i < first ? shown : MIN(i - first, shown)] += row_list_ns(list, i);
 
     unsigned *shares = shares_of(parts, shown + 1);
+    if (first)
+        add_sum(layout, STYLE_DIM, name_printf("(%zu earlier)", first), parts[shown],
+                shares[shown]);
     for (size_t i = 0; i < shown; i++)
-        add_row(layout, &list->rows[i], shares[i]);
-    if (shown < count)
+        add_row(layout, &list->rows[first + i], shares[i]);
+    if (first + shown < count)
         add_sum(layout, STYLE_DIM, name_printf("(%s more)", human_count(count - shown).text),
                 parts[shown], shares[shown]);
     free(shares);
@@ -167,7 +173,7 @@ size_t report_rows_print(const struct report *report, const struct row_list *lis
                             .columns = report_columns(report->by, list->time)};
     struct output_column *columns = layout.columns.all;
 
-    survey_rows(&layout, shown);
+    survey_rows(&layout, report->by == VIEW_INTERVAL ? list->count : shown);
     if (report->subject.name && !view_splits_nodes(report->by))
         columns[REPORT_NAME].in_table.title = name_printf("calling %s", view_by_name(report->by));
     if (layout.names_repeat)

@@ -12,8 +12,8 @@ enum { REPORT_WAITING_EXTRA_LINES = 2, REPORT_LIST_EXTRA_LINES = 5 };
 /* How many rows of the report's `list` or `waiting` are worth a line. */
 size_t report_rows_count(const struct report *report, const struct row_list *list);
 
-/* Prints the first `shown` of them. A painter, unless it is NULL, starts at `first_line`. Returns
- * the number of lines. */
+/* Prints the first `shown` of them, or the last intervals. A painter, unless it is NULL, starts at
+ * `first_line`. Returns the number of lines. */
 size_t report_rows_print(const struct report *report, const struct row_list *list, size_t shown,
                          table_painter *painter, size_t first_line);
 

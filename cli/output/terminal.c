@@ -38,17 +38,9 @@ bool terminal_has_colour(void)
 
 static void print_wrapped(char *text, size_t width)
 {
-    size_t column = 0;
-
-    for (char *word; (word = strsep(&text, " "));) {
-        size_t length = text_width(word);
-
-        if (column && column + 1 + length > width) {
-            putchar('\n');
-            column = 0;
-        }
-        printf("%s%s", column ? " " : "", word);
-        column += (column > 0) + length;
+    while (text) {
+        fputs(text_next_line(&text, width), stdout);
+        fputs(text ? "\n" : "", stdout);
     }
 }
 

@@ -19,9 +19,9 @@
 enum {
     TABLE_TOP = 2,
     WAITING_ROWS = 3,
-    WAITING_TOP = 2, /* an empty line and a sentence */
-    LEAST_ROWS = 4,  /* of the list, before the waiting gets any */
+    LEAST_ROWS = 4, /* of the list, before the waiting gets any */
     MOST_NOTES = 3,
+    PROSE_DIVISOR = 8, /* of the screen's lines, for those of one note or of the keys */
     BAR_PAIR = 1,
     WARNING_PAIR,
 };
@@ -79,6 +79,40 @@ static void put_sentence(int line, attr_t attributes, const char *sentence)
     free(text);
 }
 
+static int most_prose_lines(void)
+{
+    return MAX(LINES / PROSE_DIVISOR, 1);
+}
+
+/* Wraps a sentence over a few lines, and returns how many. Below the screen, it only counts. */
+static int put_wrapped(int first_line, attr_t attributes, const char *sentence)
+{
+    char *text = text_escape(sentence);
+    int count = 0;
+
+    for (char *rest = text; rest && count < most_prose_lines(); count++) {
+        const char *line = text_next_line(&rest, (size_t)COLS);
+
+        if (first_line + count < LINES)
+            put(first_line + count, 0, attributes, line);
+    }
+    free(text);
+    return count;
+}
+
+static int lines_of(const char *sentence)
+{
+    return put_wrapped(LINES, A_NORMAL, sentence);
+}
+
+/* Returns its first line. */
+static int put_above(int line, attr_t attributes, const char *sentence)
+{
+    line -= lines_of(sentence);
+    put_wrapped(line, attributes, sentence);
+    return line;
+}
+
 static void paint_cell(size_t line, size_t column, const char *style, const char *text)
 {
     put((int)line, (int)column, attributes_of(style), text);
@@ -102,20 +136,19 @@ static void draw_head(const struct screen *screen, const struct report *report)
         put_sentence(1, A_DIM, empty);
 }
 
-/* Draws them above the keys, and returns how many lines they took. */
-static int draw_notes(const struct report *report)
+/* Draws them above that line, and returns their first. */
+static int draw_notes(const struct report *report, int line)
 {
     struct warnings warnings = warnings_of(report->summary, report->list.time);
     const char *imprecise = precision_of(&report->list, report->by, report->summary).sentence;
-    int count = 0;
 
     if (report_has_estimates(report, report->list.count))
-        put_sentence(LINES - 2 - count++, A_DIM, "~ estimated from samples");
+        line = put_above(line, A_DIM, "~ estimated from samples");
     if (imprecise)
-        put_sentence(LINES - 2 - count++, COLOR_PAIR(WARNING_PAIR), imprecise);
+        line = put_above(line, COLOR_PAIR(WARNING_PAIR), imprecise);
     for (size_t i = 0; i < MIN(warnings.count, MOST_NOTES); i++)
-        put_sentence(LINES - 2 - count++, COLOR_PAIR(WARNING_PAIR), warnings.sentences[i]);
-    return count;
+        line = put_above(line, COLOR_PAIR(WARNING_PAIR), warnings.sentences[i]);
+    return line;
 }
 
 /* The line that sums up hidden rows could as well be the last row. */
@@ -130,40 +163,54 @@ static size_t rows_that_fit(size_t count, int room)
 static void draw_tables(const struct report *report, int lines)
 {
     size_t waiting = rows_that_fit(report_rows_count(report, &report->waiting), WAITING_ROWS);
-    int room = lines - REPORT_LIST_EXTRA_LINES;
+    const char *sentence = waiting ? report_waiting_sentence(report) : "";
+    int room = lines - REPORT_LIST_EXTRA_LINES, top = 1 + lines_of(sentence);
     int waiting_lines =
-        waiting ? WAITING_TOP + REPORT_WAITING_EXTRA_LINES + (int)MIN(waiting, WAITING_ROWS) : 0;
+        waiting ? top + REPORT_WAITING_EXTRA_LINES + (int)MIN(waiting, WAITING_ROWS) : 0;
 
     if (room - waiting_lines < LEAST_ROWS)
         waiting_lines = 0;
 
     size_t shown = rows_that_fit(report_rows_count(report, &report->list), room - waiting_lines);
     size_t end = TABLE_TOP + report_rows_print(report, &report->list, shown, paint_cell, TABLE_TOP);
-    if (waiting)
-        put_sentence(waiting_lines ? (int)end + 1 : 1, A_NORMAL, report_waiting_sentence(report));
-    if (waiting_lines)
-        report_rows_print(report, &report->waiting, waiting, paint_cell, end + WAITING_TOP);
+    if (waiting_lines) {
+        put_wrapped((int)end + 1, A_NORMAL, sentence);
+        report_rows_print(report, &report->waiting, waiting, paint_cell, end + (size_t)top);
+    } else {
+        put_sentence(1, A_NORMAL, sentence);
+    }
 }
 
-static int put_key(int column, char key, const char *meaning, bool active)
+struct pen {
+    int line, column;
+};
+
+static void put_key(struct pen *pen, char key, const char *meaning, bool active)
 {
     attr_t attributes = active ? A_REVERSE : A_NORMAL;
 
-    if (column + 2 + (int)strlen(meaning) > COLS)
-        return COLS;
-    column = put(LINES - 1, column, attributes | A_BOLD, (char[]){key, ' ', '\0'});
-    return put(LINES - 1, column, attributes, meaning) + 2;
+    if (pen->column + 2 + (int)strlen(meaning) > COLS)
+        *pen = (struct pen){pen->line + 1, 0};
+    if (pen->line < LINES) {
+        if (!pen->column)
+            put_sentence(pen->line, A_NORMAL, "");
+        put(pen->line, pen->column, attributes | A_BOLD, (char[]){key, ' ', '\0'});
+        put(pen->line, pen->column + 2, attributes, meaning);
+    }
+    pen->column += 2 + (int)strlen(meaning) + 2;
 }
 
-static void draw_keys(const struct screen *screen)
+/* Returns how many lines all of them need. Below the screen, it only counts. */
+static int draw_keys(const struct screen *screen, int first_line)
 {
-    put_sentence(LINES - 1, A_NORMAL, "");
+    struct pen pen = {first_line, 0};
 
-    int column = put_key(0, 'q', "quit", false);
-    column = put_key(column, 'w', "whole", shown_span(screen) == WATCH_WHOLE);
-    column = put_key(column, 'm', time_name(screen->shown_time), false);
+    put_key(&pen, 'q', "quit", false);
+    put_key(&pen, 'w', "whole", shown_span(screen) == WATCH_WHOLE);
+    put_key(&pen, 'm', time_name(screen->shown_time), false);
     for (enum view_by by = VIEW_CATEGORY; by < VIEW_KINDS; by++)
-        column = put_key(column, view_keys[by], view_by_name(by), by == screen->shown);
+        put_key(&pen, view_keys[by], view_by_name(by), by == screen->shown);
+    return pen.line + 1 - first_line;
 }
 
 static void draw(struct screen *screen)
@@ -174,11 +221,13 @@ static void draw(struct screen *screen)
 
     screen->shown = report.by;
     screen->shown_time = report.fault ? screen->time.time : report.list.time;
+
+    int key_lines = draw_keys(screen, LINES), keys_top = LINES - MIN(key_lines, most_prose_lines());
     erase();
     if (!report.fault)
-        draw_tables(&report, LINES - 1 - draw_notes(&report) - TABLE_TOP);
+        draw_tables(&report, draw_notes(&report, keys_top) - TABLE_TOP);
     draw_head(screen, &report);
-    draw_keys(screen);
+    draw_keys(screen, keys_top);
     refresh();
     report_free(&report);
     breakdown_free(&breakdown);

@@ -9,9 +9,9 @@ PROGRAM = support.PREFIX / "tests/top_subject"
 
 
 class Subject(subprocess.Popen):
-    def __init__(self, output):
+    def __init__(self, output, settings):
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
-        super().__init__([PROGRAM], env={"TTRACE_OUTPUT": str(output)}, text=True, bufsize=1, **pipes)
+        super().__init__([PROGRAM], env={"TTRACE_OUTPUT": str(output), **settings}, text=True, bufsize=1, **pipes)
 
     def order(self, *lines):
         """Returns, once it has carried out the last of them, the id of the process that did."""
@@ -24,8 +24,8 @@ class Subject(subprocess.Popen):
 
 
 class TestCase(made_up.TestCase):
-    def start(self, category, output="trace.json"):
+    def start(self, category, output="trace.json", **settings):
         """A process that waits in that category, in the scope CATEGORY_step."""
-        subject = self.enterContext(Subject(self.work.folder / output))
+        subject = self.enterContext(Subject(self.work.folder / output, settings))
         subject.order(category)
         return subject

@@ -55,7 +55,7 @@ class Screen(subject.TestCase):
             "p": f"process .*\n{task} ",
             "d": "detail .*\n",
             "a": ".*TTRACE_SAMPLER=on",
-            "v": "interval .*\n0\\w+ to ",
+            "v": r"interval .*\n\(\d+ earlier\) .*\n[\d.]+\w+ to ",
             "Tab": "category .*\nsecond ",
         }
         for key, table in views.items():
@@ -66,6 +66,13 @@ class Screen(subject.TestCase):
         self.keys("q")
         self.assert_restored()
         self.wait_for("^status 0")
+
+    def test_80_columns_have_every_key_and_whole_sentences(self):
+        self.tmux("resize-window", "-x", 80, "-y", 24)
+        self.process = self.start("idle", "idle.json", TTRACE_SAMPLER="on")
+        self.top()
+        screen = self.wait_for(r"^Waiting is \S+ \w+ more, [\d.]+% of the traced time: read ")
+        self.assertRegex(screen, r"\nq quit .*\n.*a wait  v interval\n$")
 
     def test_an_interrupt_restores_the_terminal_and_spares_the_process(self):
         self.top()
