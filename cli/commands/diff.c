@@ -132,7 +132,10 @@ static struct diff compare_sides(struct diff_job *job, struct time_choice choice
 
     run_times_join_moved(times);
     diff.comparison = compare(times, time);
-    if (hides_time && (for_people || (settings->gate.is_set && time == TIME_WALL)))
+
+    bool passes_on_wall_time = settings->gate.is_set && time == TIME_WALL &&
+                               !comparison_culprit(&diff.comparison, settings->gate.percent);
+    if (hides_time && (for_people || passes_on_wall_time))
         diff.hidden = compare(times, for_people ? TIME_WAIT : TIME_CPU);
     return diff;
 }

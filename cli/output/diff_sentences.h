@@ -14,8 +14,8 @@ struct gate {
 struct diff {
     struct comparison comparison;
     /* Where threads wait much and --time was not given, the same rows in the time that the first
-     * hides: CPU time beside a gate's wall time, or waiting beside a table's CPU time. Otherwise it
-     * has no changes. */
+     * hides: CPU time beside a gate that passes on wall time, or waiting beside a table's CPU time.
+     * Otherwise it has no changes. */
     struct comparison hidden;
     const struct summary *summaries; /* of each side */
     struct gate gate;

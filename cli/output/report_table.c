@@ -71,6 +71,9 @@ static void print_waiting(const struct report *report)
         return;
     putchar('\n');
     terminal_say(STYLE_PLAIN, "%s", report_waiting_sentence(report));
+    /* The subject of `callers` may wait little where the whole waits much. */
+    if (!waits_much(&report->waiting.sum))
+        return;
     putchar('\n');
     report_rows_print(report, &report->waiting, count > WAITING_ROWS + 1 ? WAITING_ROWS : count,
                       NULL, 0);
@@ -87,6 +90,24 @@ static void note(bool *has_begun, const char *style, const char *sentence)
     terminal_say(style, "%s", sentence);
 }
 
+/* NULL unless a good part of the waiting is for a processor. */
+static const char *processor_sentence(const struct report *report)
+{
+    const struct row_list *list = &report->waiting;
+    uint64_t ns = 0;
+
+    for (size_t i = 0; i < list->count; i++) {
+        for (size_t j = 0; j < list->rows[i].waits.count; j++) {
+            const struct row_part *wait = &list->rows[i].waits.parts[j];
+
+            ns += wait->name == name_intern(PROFILE_WAIT_PROCESSOR) ? wait->figures.self_ns : 0;
+        }
+    }
+    return ns > figures_time(&list->sum, TIME_WAIT) / 4 ? PROFILE_WAIT_PROCESSOR
+               " is time in which a thread was ready, but had no core."
+                                                        : NULL;
+}
+
 static void print_notes(const struct report *report, size_t shown)
 {
     struct warnings warnings = warnings_of(report->summary, report->list.time);
@@ -96,6 +117,7 @@ static void print_notes(const struct report *report, size_t shown)
         note(&has_begun, STYLE_DIM, "~ estimated from samples");
     if (shown < report_rows_count(report, &report->list))
         note(&has_begun, STYLE_DIM, "To see every row, pipe this into a pager.");
+    note(&has_begun, STYLE_DIM, processor_sentence(report));
     if (report->waiting.count)
         note(&has_begun, STYLE_DIM,
              "--time wait lists all the waiting, and --time wall adds it to the CPU time.");

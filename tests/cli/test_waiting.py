@@ -74,6 +74,10 @@ class Report(made_up.TestCase):
             "--time wait lists all the waiting, and --time wall adds it to the CPU time.\n",
         )
 
+    def test_waiting_for_a_processor_is_explained(self):
+        path = self.trace(sampled("f", 100, "c", cpu_ms=50, waits={"(processor)": 20, "read": 30}))
+        self.assertIn("ready, but had no core", self.ttrace("report", path).stdout)
+
     def test_a_quarter_is_the_limit(self):
         for cpu_ms, title in ((75, "Self time"), (74, "CPU time")):
             path = self.trace(timed("f", 100, cpu_ms=cpu_ms))
@@ -105,6 +109,9 @@ class Report(made_up.TestCase):
         path = self.trace(*server())
         self.assert_self_ms(self.json("callers", "--time", "cpu", "alloc", path), {"parser": 25})
         self.assertIn("25.0% of the traced CPU time", self.ttrace("callers", "alloc", path).stdout)
+        for name, tables in (("parser", 1), ("loop", 2)):
+            text = self.ttrace("callers", name, path).stdout
+            self.assertEqual((text.count("calling category"), "Waiting is" in text), (tables, True))
 
     def test_perf_has_cpu_time_alone(self):
         frame = {"calls": None, "cpu_ms": 5, "margin_ms": 0.1}
@@ -125,6 +132,7 @@ class Diff(made_up.TestCase):
         result = self.ttrace("diff", "--fail-above", "5%", "--time", "cpu", *sides, status=1)
         self.assertIn("gate failed: parser grew by 21.0 ms of CPU time (21.0% of the base)", result.stdout)
         self.assertNotIn("dilutes", result.stdout)
+        self.assertNotIn("dilutes", self.ttrace("diff", "--fail-above", "1%", *sides, status=1).stdout)
 
     def test_the_table_leads_with_cpu_time_but_names_more_waiting(self):
         sides = self.sides(idle_ms=500)
