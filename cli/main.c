@@ -39,7 +39,7 @@ static void print_help(FILE *stream)
           "  -h, --help     print this help; after a command, that command's\n"
           "      --version  print the version\n\n"
           "A TRACE is a trace (gzip too), the recording of a process that died or still\n"
-          "runs, another tool's Chrome trace, or a folder of those.\n"
+          "runs, another tool's Chrome trace, a perf.data file, or a folder of those.\n"
           "Status 0 is success, 1 a failed gate, 2 bad usage or input.\n",
           stream);
 }

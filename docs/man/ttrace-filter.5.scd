@@ -26,6 +26,10 @@ error.
 *exclude* _PATTERN_...
 	Undoes both.
 
+*yields* _PATTERN_...
+	Calls to these functions may switch to another stack, as a fiber scheduler's
+	do. *swapcontext*(3) and Boost.Fiber need no such rule.
+
 The last *include* or *exclude* that matches decides whether a function is
 timed, and the last *category* or *exclude* decides its category. Code with no
 category has that of its nearest caller that has one. The attribute *no_ttrace*
@@ -44,15 +48,24 @@ _GLOB_
 	glob that ends in a slash, or in a slash and a star, takes everything below
 	that folder.
 
-Wildcards pass over system headers and functions that the compiler generates.
+*lib:*_GLOB_
+	Matches code that is not yours: functions that a system header defines, and
+	direct calls to functions that the file only declares. A call's row has the
+	callee's name, and counts the calls that are left after optimisation. If the
+	callee is itself traced, its own category wins. A literal name that a system
+	header declares needs no *lib:*.
+
+Other wildcards pass over system headers and functions that the compiler generates.
 In *include*, a bare star and a *file:* pattern also pass over functions that
 are declared inline and have no loop and no call. A literal name always matches.
+A report lists the literal names that matched nothing in the program.
 
 # EXAMPLE
 
 ```
 category parser  parse_* lex_* file:src/parse/
-include  parse_file "Engine::operator()"
+category alloc   lib:malloc lib:free "lib:operator new*"
+include  parse_file "Engine::operator()" lib:fdatasync
 exclude  file:third_party/ *_trivial
 ```
 

@@ -242,6 +242,16 @@ A traced program reads these:
 	The cap on timeline data, at which the timeline gets coarser. The default is
 	256M.
 
+*TTRACE\_SAMPLER*
+	*auto*, the default, samples only a program that has sampled functions. *on*
+	also samples one with timed functions alone, to tell their CPU time from
+	their waiting.
+
+*TTRACE\_SIGNAL*
+	Whether a SIGURG at the kernel's tick takes samples of CPU time. *auto*, the
+	default, uses it only for a thread that the sampler cannot see otherwise, as
+	when no core is free. The other values are *always* and *never*.
+
 The command reads these:
 
 *NO\_COLOR*

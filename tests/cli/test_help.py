@@ -57,5 +57,5 @@ class Help(made_up.TestCase):
             self.assertIn(f"## {name}\n", page)
             for word in words:
                 self.assertIn(f"*{word}*", page)
-        for variable in ("OUTPUT", "MODE", "GRANULARITY", "BUFFER"):
+        for variable in ("OUTPUT", "MODE", "GRANULARITY", "BUFFER", "SAMPLER", "SIGNAL"):
             self.assertIn(f"TTRACE\\_{variable}", page)
