@@ -41,9 +41,10 @@ static struct figures no_figures(const struct reading *reading, uint64_t calls)
 
 static uint64_t cpu_part(const struct share *share)
 {
-    return ns_of(share) > 0 ? part_of(share->self_ns, (double)share->self_ns *
-                                                          (share->ns[SHARE_CPU] / ns_of(share)))
-                            : 0;
+    return ns_of(share) > 0
+               ? part_of(share->self_ns,
+                         (double)share->self_ns * (share->ns[SHARE_CPU] / ns_of(share)) + 0.5)
+               : 0;
 }
 
 /* Adds all but its self time. */

@@ -248,8 +248,11 @@ static void fit_cpu(struct division *division, double exact_ns)
     for (size_t at = division->first_share; at < end; at++) {
         struct share *share = shares_at(division->shares, at);
         double cpu = share->ns[SHARE_CPU], waiting = share->ns[SHARE_WAITING];
+        double moved = waiting * (missed - unseen) - cpu * too_much;
 
-        share->ns[SHARE_CPU] += waiting * (missed - unseen) - cpu * too_much;
+        share->variance[TIME_CPU] += moved * moved / 4;
+        share->variance[TIME_WAIT] += moved * moved / 4;
+        share->ns[SHARE_CPU] += moved;
         share->ns[SHARE_WAITING] += cpu * too_much - waiting * missed;
         add_unsampled(division, share->key.holder, waiting * unseen, 1);
     }

@@ -84,7 +84,7 @@ void mutex_acquire(void)
 {
     uint32_t id = os_thread_id();
 
-    ASSERT(!mutex_is_held());
+    ASSERT(!mutex_is_held() || mutex->holder_id != id);
     if (!id)
         id = FUTEX_TID_MASK;
     take(id);

@@ -49,6 +49,15 @@ static uint64_t weight_of(const struct batch *batch, unsigned kinds)
     return weight;
 }
 
+static uint64_t count_of(const struct batch *batch, unsigned kinds)
+{
+    uint64_t count = 0;
+
+    for (uint32_t at = 0; at < batch->count; at++)
+        count += (KIND(batch->samples[at].activity) & kinds) != 0;
+    return count;
+}
+
 /* Whether it works for long at a time. */
 static bool is_steady(const struct batch *batch)
 {
@@ -71,6 +80,7 @@ struct share {
     int wait;
     bool alike;     /* the samples' weights do not count */
     uint64_t least; /* smaller parts are gathered, to keep the history short */
+    uint64_t kept;  /* beside `ticks`, for a later batch */
 };
 
 struct divider {
@@ -133,7 +143,10 @@ static void divide(struct batch *batch, struct profiler *profiler,
                                      ? sample->node
                                      : places_wait(profiler, sample->place, shares[at].wait);
             places_add_sample(node, part);
-            places_note(profiler, node, end, part);
+            if (shares[at].as == AS_CPU && batch->cpu_since)
+                places_note_within(profiler, node, batch->cpu_since, end, part);
+            else
+                places_note(profiler, node, end, part);
             end = recording_elapsed(part, end);
             if (shares[at].as == AS_CPU)
                 batch->last_running_place = node;
@@ -147,10 +160,8 @@ static void divide(struct batch *batch, struct profiler *profiler,
 static struct share share_of_cpu(const struct batch *batch, const struct batch_terms *terms,
                                  uint64_t ticks)
 {
-    uint64_t ticked = 0;
+    uint64_t ticked = count_of(batch, KIND(ACTIVITY_TICKED));
 
-    for (uint32_t at = 0; at < batch->count; at++)
-        ticked += batch->samples[at].activity == ACTIVITY_TICKED;
     if (terms->tick_length && (terms->only_ticks || terms->is_hidden) && !is_steady(batch))
         return (struct share){ticked * terms->tick_length, KIND(ACTIVITY_TICKED), AS_CPU,
                               .alike = true};
@@ -158,7 +169,11 @@ static struct share share_of_cpu(const struct batch *batch, const struct batch_t
     unsigned kinds = terms->tick_length && terms->only_ticks ? KIND(ACTIVITY_TICKED)
                      : terms->tick_length || ticked          ? ON_PROCESSOR
                                                              : kinds_that_show_work(batch);
-    return (struct share){ticks, kinds, AS_CPU, .alike = ticked};
+    uint64_t most =
+        count_of(batch, kinds) * terms->heaviest + (is_steady(batch) ? batch->new_cpu : 0);
+    uint64_t given = terms->is_last ? ticks : smaller_of(ticks, most);
+
+    return (struct share){given, kinds, AS_CPU, .alike = ticked, .kept = ticks - given};
 }
 
 static struct share share_of_ready(const struct batch *batch, const struct batch_terms *terms,
@@ -183,7 +198,7 @@ static struct share share_of_blocked(const struct batch *batch, const struct bat
 
 static uint64_t left_over(const struct batch *batch, const struct share *share)
 {
-    return weight_of(batch, share->kinds) ? 0 : share->ticks;
+    return share->kept + (weight_of(batch, share->kinds) ? 0 : share->ticks);
 }
 
 /* Returns what it gives up on. */
@@ -235,6 +250,10 @@ struct batch_outcome batch_close(struct batch *batch, struct profiler *profiler,
         ready = left_over(batch, &shares[1]);
         batch->period = (struct period){cpu + ready + left_over(batch, &shares[2]), cpu, ready};
         outcome.unseen_cpu = settle_cpu(batch, terms);
+        if (batch->period.cpu <= MOST_CPU_LEFT_OVER * terms->interval)
+            batch->cpu_since = 0;
+        else if (!batch->cpu_since)
+            batch->cpu_since = batch->opened_at;
     }
     batch->saw_blocked_before = batch->saw_blocked;
     batch->saw_blocked = batch->is_first = false;

@@ -35,6 +35,7 @@ struct batch {
     uint64_t new_cpu;  /* not left over from the batch before */
     uint64_t busy_cpu; /* of that, in intervals with no sleep in them or at their end */
     uint64_t opened_at;
+    uint64_t cpu_since; /* where much CPU time is left over: since when; or else 0 */
     bool saw_blocked, saw_blocked_before, is_first;
     recording_ref last_running_place;
     uint32_t count;
@@ -48,6 +49,7 @@ bool batch_is_due(const struct batch *batch, uint64_t now);
 
 struct batch_terms {
     uint64_t interval;    /* between samples, as planned */
+    uint64_t heaviest;    /* the most that one sample should stand for */
     uint64_t tick_length; /* 0 unless the thread's tick is armed */
     bool only_ticks;
     bool is_hidden;     /* from the sampler */

@@ -32,7 +32,7 @@ void watch_start(struct profiler *profiler)
     watch->last = now;
     watch->place = 0;
     watch->moved_at = now.moment.time;
-    watch->ready_ahead = watch->cpu = watch->seen_cpu = watch->mask_is_due_at = 0;
+    watch->ready_ahead = watch->slept = watch->cpu = watch->seen_cpu = watch->mask_is_due_at = 0;
     watch->is_hidden = false;
     watch->batch = (struct batch){.is_first = true};
     /* The first sample of a forked child stands for its time since the fork. */
@@ -105,12 +105,16 @@ static void see_unmoved(struct watch *watch, const struct sighting *sighting,
     struct recording_thread *thread = watch->profiler->thread;
     recording_ref wait = wait_of(watch, sighting, watch->place);
 
-    if (!wait || (thread->waiting && is_long(ticks, round, 0)))
+    if (!wait || (thread->waiting && is_long(ticks, round, 0))) {
         wait = thread->waiting;
-    else if (sighting->activity == ACTIVITY_READY)
+    } else if (sighting->activity == ACTIVITY_READY) {
         watch->ready_ahead += ticks;
-    else
+    } else if (wait != thread->waiting) {
         thread->waiting = wait;
+        watch->slept = 0;
+    }
+    if (wait && wait == thread->waiting)
+        watch->slept += ticks;
     watch->batch.saw_blocked |= thread->waiting != 0;
     places_add_exact(watch->profiler,
                      wait ? wait : places_wait(watch->profiler, watch->place, WAIT_PROCESSOR),
@@ -122,6 +126,20 @@ static void give_up_on(struct watch *watch, uint64_t ticks, uint64_t cpu, uint32
     watch->profiler->thread->unseen += ticks;
     watch->profiler->thread->unseen_cpu += cpu;
     records.header->blind_spots |= blind_spots;
+}
+
+/* The kernel tells of time ready only once the thread runs. Some of it has passed for sleep. */
+static void see_late_start(struct watch *watch, struct period *period)
+{
+    uint64_t earlier =
+        smaller_of(recording_elapsed(recording_elapsed(period->cpu, period->wall), period->ready),
+                   watch->slept);
+
+    if (earlier)
+        places_move_exact(watch->profiler->thread->waiting,
+                          places_wait(watch->profiler, watch->place, WAIT_PROCESSOR), earlier);
+    period->ready -= earlier;
+    watch->slept = 0;
 }
 
 /* Takes out of an interval what its one sample cannot stand for. */
@@ -155,17 +173,21 @@ static void take_out_gaps(struct watch *watch, const struct sighting *sighting,
     }
 }
 
+static uint64_t heaviest_sample(const struct round *round)
+{
+    return FEW_INTERVALS * round->interval + clock_ticks(HEAVIEST_SAMPLE_NS);
+}
+
 static struct sample sample_of(struct watch *watch, const struct sighting *sighting,
                                const struct round *round, const struct interval *interval)
 {
     const struct period *period = &interval->period;
     uint64_t ticks = watch->place ? period->wall : larger_of(period->wall, round->interval);
-    uint64_t heaviest = FEW_INTERVALS * round->interval + clock_ticks(HEAVIEST_SAMPLE_NS);
     bool waits = sighting->activity == ACTIVITY_BLOCKED ||
                  (sighting->activity == ACTIVITY_READY && period->cpu < period->wall / 2);
     struct sample sample = {
         .time = interval->end,
-        .weight = smaller_of(ticks, heaviest) + 1,
+        .weight = smaller_of(ticks, heaviest_sample(round)) + 1,
         .ticks = ticks,
         .place = interval->place,
         .node = waits ? wait_of(watch, sighting, interval->place) : interval->place,
@@ -204,6 +226,7 @@ static void close_batch(struct watch *watch, const struct round *round, bool is_
     uint32_t obstacle = watch->is_hidden ? tick_obstacle(&watch->tick) : 0;
     struct batch_terms terms = {
         .interval = round->interval,
+        .heaviest = heaviest_sample(round),
         .tick_length = watch->tick.is_armed ? clock_ticks(tick_length_ns()) : 0,
         .is_hidden = watch->is_hidden,
         .only_ticks = settings.signal == SIGNAL_ALWAYS,
@@ -225,6 +248,7 @@ static void see_moved(struct watch *watch, const struct sighting *sighting,
     struct interval interval = {period_until(watch, sighting), sighting->moment.time, place};
 
     thread->cpu += interval.period.cpu;
+    see_late_start(watch, &interval.period);
     take_out_gaps(watch, sighting, round, &interval);
     watch->moved_at = interval.end;
     watch->last.activity = place ? sighting->activity : ACTIVITY_UNKNOWN;

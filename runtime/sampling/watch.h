@@ -13,6 +13,7 @@ struct watch {
     struct sighting last;
     recording_ref place;  /* where it was last seen */
     uint64_t ready_ahead; /* time ready that has been counted before the kernel has */
+    uint64_t slept;       /* what its present wait has been given since it last ran */
     uint64_t moved_at;    /* when it was last found to have run */
     /* Lately: its CPU time, and what the sampler's own samples of that weigh. */
     uint64_t cpu, seen_cpu;
