@@ -24,7 +24,7 @@ __attribute__((noinline)) static void probe_stack(void)
 
 bool lock_enter(struct hold *hold)
 {
-    if (mutex_is_held())
+    if (mutex_would_deadlock())
         return false;
     probe_stack();
     hold->signal_mask = os_block_signals(~OS_FAULTS);

@@ -78,15 +78,18 @@ static void take(uint32_t id)
     }
 }
 
-/* The id is not kept from one time to the next: a child of vfork() has its parent's thread-locals.
- */
-void mutex_acquire(void)
+/* It is not kept from one time to the next: a child of vfork() has its parent's thread-locals. */
+static uint32_t own_id(void)
 {
     uint32_t id = os_thread_id();
+    return id ? id : FUTEX_TID_MASK;
+}
 
-    ASSERT(!mutex_is_held() || mutex->holder_id != id);
-    if (!id)
-        id = FUTEX_TID_MASK;
+void mutex_acquire(void)
+{
+    uint32_t id = own_id();
+
+    ASSERT(!mutex_would_deadlock());
     take(id);
     mutex->holder_id = id;
     __atomic_store_n(&mutex->holder, __builtin_thread_pointer(), __ATOMIC_RELAXED);
@@ -103,6 +106,12 @@ void mutex_release(void)
 bool mutex_is_held(void)
 {
     return __atomic_load_n(&mutex->holder, __ATOMIC_RELAXED) == __builtin_thread_pointer();
+}
+
+bool mutex_would_deadlock(void)
+{
+    return mutex_is_held() &&
+           (__atomic_load_n(&mutex->word, __ATOMIC_RELAXED) & FUTEX_TID_MASK) == own_id();
 }
 
 bool mutex_is_in_new_child(void)

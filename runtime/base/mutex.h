@@ -16,8 +16,11 @@ void mutex_set_up(void);
 void mutex_acquire(void);
 void mutex_release(void);
 
-/* By the calling thread. */
+/* By the calling thread, or a child of clone() that shares its thread-locals. */
 bool mutex_is_held(void);
+
+/* Whether the calling thread itself holds it. */
+bool mutex_would_deadlock(void);
 
 /* Whether this is a forked child in which mutex_accept_fork() has not been called. */
 bool mutex_is_in_new_child(void);

@@ -64,6 +64,7 @@ void calls_before(uint32_t call, struct ttrace_position *position)
         break;
     case TTRACE_CALL_CLONE:
         clock_before_fork();
+        sampling_before_clone();
         jumps_before_clone(position);
         break;
     case TTRACE_CALL_IDENTITY:

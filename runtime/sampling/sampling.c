@@ -172,6 +172,12 @@ void sampling_prepare_thread(void)
         sampling_follow_scheduling();
 }
 
+void sampling_before_clone(void)
+{
+    if (this_profiler->watch)
+        this_profiler->watch->may_share_word = true;
+}
+
 void sampling_hold_tick(void)
 {
     if (this_profiler->watch)

@@ -14,6 +14,9 @@ void sampling_prepare_thread(void);
 /* The calling thread's scheduling has changed. */
 void sampling_follow_scheduling(void);
 
+/* The calling thread is about to make a child, which may run in its memory. */
+void sampling_before_clone(void);
+
 /* Around a call that changes the calling thread's signal mask or signal stack. */
 void sampling_hold_tick(void);
 void sampling_release_tick(void);

@@ -90,7 +90,8 @@ struct sighting sighting_of(const struct subject *subject)
 
     if (!sighting.cpu_ns)
         return sighting;
-    if (sighting.cpu_ns == subject->last.cpu_ns && subject->last.activity != ACTIVITY_UNKNOWN) {
+    if (sighting.cpu_ns == subject->last.cpu_ns && subject->last.activity != ACTIVITY_UNKNOWN &&
+        !subject->may_share_word) {
         if (!subject->is_resting)
             read_activity(subject, &sighting);
         return sighting;

@@ -30,6 +30,7 @@ struct subject {
     const struct ttrace_word *word;
     bool is_ending;
     bool is_resting;
+    bool may_share_word;
     struct sighting last;
 };
 

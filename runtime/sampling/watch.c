@@ -33,7 +33,7 @@ void watch_start(struct profiler *profiler)
     watch->place = 0;
     watch->moved_at = now.moment.time;
     watch->ready_ahead = watch->slept = watch->cpu = watch->seen_cpu = watch->mask_is_due_at = 0;
-    watch->is_hidden = false;
+    watch->is_hidden = watch->may_share_word = false;
     watch->batch = (struct batch){.is_first = true};
     /* The first sample of a forked child stands for its time since the fork. */
     if (profiler->inherited && !thread->cpu) {
@@ -275,13 +275,14 @@ void watch_see(struct watch *watch, const struct sighting *sighting, const struc
 
     bool has_moved =
         sighting->cpu_ns != watch->last.cpu_ns || watch->last.activity == ACTIVITY_UNKNOWN;
-    recording_ref place = has_moved ? places_of_word(profiler, &sighting->word) : watch->place;
+    recording_ref place = has_moved || watch->may_share_word
+                              ? places_of_word(profiler, &sighting->word)
+                              : watch->place;
     recording_ref after_wait = scope_node_after_team_wait(profiler);
     /* An OpenMP worker has left its last barrier, though it has run no hook since. */
-    if (after_wait) {
-        has_moved |= after_wait != watch->place;
+    if (after_wait)
         place = after_wait;
-    }
+    has_moved |= place && place != watch->place;
     /* After its last destructor, a thread's life goes on only while it runs traced code. */
     if (profiler->thread->ended && (!place || place == profiler->root)) {
         watch_skip(watch, sighting);

@@ -11,14 +11,15 @@ struct watch {
     struct tick tick;
     struct profiler *profiler; /* NULL unless the thread is being watched */
     struct sighting last;
-    recording_ref place;  /* where it was last seen */
-    uint64_t ready_ahead; /* time ready that has been counted before the kernel has */
-    uint64_t slept;       /* what its present wait has been given since it last ran */
-    uint64_t moved_at;    /* when it was last found to have run */
+    uint64_t ready_ahead;    /* time ready that has been counted before the kernel has */
+    uint64_t slept;          /* what its present wait has been given since it last ran */
+    uint64_t moved_at;       /* when it was last found to have run */
+    uint64_t mask_is_due_at; /* for the sampler to look at its signal mask again */
     /* Lately: its CPU time, and what the sampler's own samples of that weigh. */
     uint64_t cpu, seen_cpu;
-    bool is_hidden;          /* those fall short */
-    uint64_t mask_is_due_at; /* for the sampler to look at its signal mask again */
+    bool is_hidden;      /* those fall short */
+    bool may_share_word; /* with a child, which can move it while the thread sleeps */
+    recording_ref place; /* where it was last seen */
     struct batch batch;
 
     /* These belong to rota.h. */
