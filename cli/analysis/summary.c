@@ -35,6 +35,7 @@ static void add_process(struct summary *summary, const struct tree *tree,
         summary->unusable_events += process->lost[PROFILE_LOST_SCOPES];
     summary->overlaps = add_known(summary->overlaps, process->overlaps);
     summary->blind_spots |= process->blind_spots;
+    summary->was_paused |= process->was_paused;
     summary->foreign_count += !process->id && process->source != PROFILE_FROM_PERF;
     summary->perf_count += process->source == PROFILE_FROM_PERF;
 }
@@ -112,7 +113,7 @@ void summary_add(struct summary *summary, const struct tree *tree)
     for (size_t i = 0; i < profile->site_count; i++)
         summary->has_sampled_code |= profile->sites[i].kind == PROFILE_SITE_SAMPLED;
     for (size_t i = 0; i < profile->span_count; i++)
-        summary->has_calls |= profile->spans[i].calls > 0;
+        summary->has_spans |= profile->spans[i].calls > 0;
     add_blur(summary, tree);
     summary->is_window |= tree->is_window;
     figures_add(&summary->left_out, &tree->left_out);

@@ -30,7 +30,9 @@ struct summary {
     /* How well the trace knows what was in that, and in the intervals of --by interval. */
     struct blur window_blur, interval_blur;
     bool has_sampled_code;       /* which may have run between two samples */
-    bool has_calls;              /* of timed scopes or spans, however short */
+    bool has_spans;              /* that have finished */
+    bool was_paused;             /* any process, for any part of its run */
+    bool has_calls;              /* of timed scopes, however short */
     const char *program;         /* NULL if the processes differ in name */
     const char *incomplete;      /* "NAME (PID)" of the first that runs or died */
     const char *died;            /* of the first that died */

@@ -4,6 +4,7 @@
 #include "cli/base/names.h"
 #include "cli/commands/commands.h"
 #include "cli/output/diff_output.h"
+#include "cli/output/warnings.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -83,10 +84,9 @@ static void require_measured(const struct summary *summary, const char *path,
                      "and a Go host do, pass --allow-incomplete",
                      path, summary->died);
     if (!summary->traced.self_ns)
-        message_exit("%s: the gate refuses a side with no traced time; %s", path,
-                     summary->left_out.self_ns
-                         ? "--ignore, --under or --thread left all of it out"
-                         : "check that its filter or its annotations chose code that ran");
+        message_exit("%s: the gate refuses a side with no traced time. %s", path,
+                     summary->left_out.self_ns ? "--ignore, --under or --thread left all of it out."
+                                               : warnings_empty_sentence(summary, TIME_WALL));
 }
 
 static void read_side(struct diff_job *job, struct narrowing *narrowing, char *path,

@@ -85,11 +85,13 @@ void diff_say_notes(const struct diff *diff, enum format format)
 
     for (enum side side = 0; side < SIDES; side++) {
         struct warnings warnings = warnings_of(&diff->summaries[side], comparison->time);
+        const char *empty = warnings_empty_sentence(&diff->summaries[side], comparison->time);
+        const char *name = side == SIDE_BASE ? "BASE" : "NEW";
 
+        if (empty)
+            format_say(format, STYLE_YELLOW, name_printf("In %s: %s", name, empty));
         for (size_t i = 0; i < warnings.count; i++)
-            format_say(format, STYLE_YELLOW,
-                       name_printf("In %s: %s", side == SIDE_BASE ? "BASE" : "NEW",
-                                   warnings.sentences[i]));
+            format_say(format, STYLE_YELLOW, name_printf("In %s: %s", name, warnings.sentences[i]));
     }
     if (diff->hidden.changes)
         format_say(format, gate->is_set ? STYLE_YELLOW : STYLE_PLAIN, hidden_sentence(diff));

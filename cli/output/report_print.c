@@ -22,12 +22,15 @@ static void print_csv(const struct report *report)
 {
     struct columns columns = report_columns(report->by, report->list.time);
     struct record record = columns_record(&columns, (struct value[MOST_COLUMNS]){0});
+    const char *empty = warnings_empty_sentence(report->summary, report->list.time);
 
     csv_print_keys(&record);
     for (size_t i = 0; i < report->list.count; i++) {
         record = row_record(report, &columns, i);
         csv_print_values(&record);
     }
+    if (empty)
+        message_warn("%s", empty);
     warnings_print(report->summary, report->list.time);
     report_say_advice(report, FORMAT_CSV);
 }

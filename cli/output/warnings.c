@@ -209,11 +209,18 @@ const char *warnings_empty_sentence(const struct summary *summary, enum time_kin
     if (summary->traced.self_ns)
         return name_printf("The traced code had no %s%s.", time_phrase(time), when);
     if (summary->foreign_count == summary->process_count && !summary->is_window)
-        return "This trace has no slices with any time. Of another tool's trace, only X events and "
-               "pairs of B and "
-               "E events have self time; async events, counters, instants and samples do not.";
-    if (summary->has_calls || summary->lost[PROFILE_LOST_SCOPES])
-        return name_printf("Traced code ran%s, but no self time was recorded for it.", when);
+        return name_printf("This trace has no slices with any time. Of another tool's trace, only "
+                           "X events and pairs of B and E events have self time; async events, "
+                           "counters, instants and samples do not.%s",
+                           summary->has_spans ? " 'ttrace latency' shows its async events." : "");
+    if (summary->has_calls || summary->has_spans || summary->lost[PROFILE_LOST_SCOPES])
+        return name_printf("Traced code ran%s, but no self time was recorded for it.%s", when,
+                           summary->has_spans ? " 'ttrace latency' shows its spans." : "");
+    if (summary->was_paused)
+        return name_printf(
+            "Nothing was recorded%s. If traced code ran, tracing was paused then: by "
+            "TTRACE_MODE=paused, ttrace_pause() or 'ttrace pause'.",
+            when);
     if (summary->has_sampled_code || summary->perf_count)
         return name_printf(
             "No sample fell in traced code%s: if any ran, it was too brief to be seen.", when);

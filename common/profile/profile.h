@@ -161,6 +161,7 @@ struct profile_process {
     uint32_t blind_spots;
     enum profile_source source;
     bool has_latencies; /* its runtime kept them, so a site that has none had no finished call */
+    bool was_paused;    /* for any part of the run */
     bool complete;      /* it reached exit() or _exit(); false while it still runs */
     bool running;       /* read from the recording of a live process; not stored in a trace */
 };

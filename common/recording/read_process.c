@@ -34,6 +34,7 @@ static uint32_t add_process(struct recording_access *access, bool running)
         .scope_cost_ps = header->scope_cost_ps,
         .blind_spots = header->blind_spots,
         .has_latencies = header->record_sizes[RECORDING_KIND(latency)],
+        .was_paused = header->clock_state != header->clock_origin,
         .complete = header->finished,
         .running = running,
     };

@@ -1,5 +1,7 @@
 """What a report says of how sure it is."""
 
+import json
+
 import made_up
 from made_up import MS, sampled, thread, timed
 from support import column
@@ -94,6 +96,13 @@ class Empty(made_up.TestCase):
     def test_another_tools_trace_gets_advice_that_fits(self):
         path = self.work.write("other.json", '[{"ph": "C", "name": "n", "ts": 1, "pid": 1, "tid": 1, "args": {"n": 1}}]')
         self.assertIn("This trace has no slices", self.ttrace("report", path).stdout)
+        self.assertIn("This trace has no slices", self.ttrace("report", "--format", "csv", path).stderr)
+        self.assertIn("In BASE: This trace has no slices", self.ttrace("diff", path, self.trace(timed("f", 1))).stdout)
+        self.assert_refused(["diff", "--fail-above", "5%", path, path], "This trace has no slices")
+
+    def test_async_events_are_left_to_latency(self):
+        events = [{"ph": phase, "name": "n", "cat": "c", "id": 1, "ts": ts, "pid": 1, "tid": 1} for phase, ts in (("b", 1), ("e", 9))]
+        self.assertIn("'ttrace latency'", self.ttrace("report", self.work.write("other.json", json.dumps(events))).stdout)
 
     def test_no_traced_code_ran_only_if_none_did(self):
         for parts, options, phrase in (

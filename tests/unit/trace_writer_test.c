@@ -121,6 +121,7 @@ static void add_full_process(struct profile *profile, const struct profile_site 
         .scope_cost_ps = 22,
         .lost = {1, 2, 3, 4, 5, 6, 8},
         .has_latencies = true,
+        .was_paused = true,
         .overlaps = 7,
         .blind_spots = PROFILE_BLIND_STARVED,
         .source = rank ? PROFILE_FROM_PLUGIN : PROFILE_FROM_PERF,
