@@ -83,19 +83,22 @@ static void add_rule(struct summary *summary, const struct tree *tree,
 
 static void add_blur(struct summary *summary, const struct tree *tree)
 {
+    bool *is_left_out = tree_threads_left_out(tree);
+
     if (tree->is_cut) {
         summary->cut = tree->shown;
-        blur_add_window(&summary->window_blur, tree->time_map);
+        blur_add_window(&summary->window_blur, tree->time_map, is_left_out);
     }
-    if (!tree->is_by_interval)
-        return;
+    if (tree->is_by_interval) {
+        struct intervals intervals = interval_rows_divide(tree, 0);
+        struct blur *blurs = allocate(intervals.count, sizeof *blurs);
 
-    struct intervals intervals = interval_rows_divide(tree, 0);
-    struct blur *blurs = allocate(intervals.count, sizeof *blurs);
-    blur_add_intervals(blurs, tree->time_map, &intervals);
-    for (size_t i = 0; i < intervals.count; i++)
-        blur_add(&summary->interval_blur, &blurs[i]);
-    free(blurs);
+        blur_add_intervals(blurs, tree->time_map, is_left_out, &intervals);
+        for (size_t i = 0; i < intervals.count; i++)
+            blur_add(&summary->interval_blur, &blurs[i]);
+        free(blurs);
+    }
+    free(is_left_out);
 }
 
 void summary_add(struct summary *summary, const struct tree *tree)

@@ -169,6 +169,15 @@ void tree_visit_waits(const struct tree *tree, wait_visitor *visitor, void *cont
     free(rest_ns);
 }
 
+bool *tree_threads_left_out(const struct tree *tree)
+{
+    bool *is_left_out = allocate(tree->profile->thread_count, sizeof *is_left_out);
+
+    for (size_t thread = 0; thread < tree->profile->thread_count; thread++)
+        is_left_out[thread] = tree->threads[thread].is_left_out;
+    return is_left_out;
+}
+
 bool tree_has_categories(const struct tree *tree)
 {
     for (size_t i = 0; i < tree->profile->node_count; i++) {

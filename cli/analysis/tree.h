@@ -60,6 +60,9 @@ const char *tree_name_or(const struct tree *tree, profile_string string, const c
 /* Whether a node has any calls, or any time in or below it, to show. */
 bool tree_node_is_used(const struct tree *tree, uint32_t node);
 
+/* For each thread, whether it is left out. The caller frees them. */
+bool *tree_threads_left_out(const struct tree *tree);
+
 /* Whether any node has a category. */
 bool tree_has_categories(const struct tree *tree);
 

@@ -10,6 +10,7 @@
 /* A portion, as it counts in the map. */
 struct piece {
     const struct portion *portion;
+    const struct spread *spread;
     double weight;      /* what its nanoseconds are multiplied by */
     uint64_t unsure_ns; /* the most of it that can be on the wrong side of an edge */
     uint64_t grain_ns;
@@ -25,8 +26,9 @@ static void add_piece(struct blur *blurs, const struct edges *edges, const struc
     for (size_t edge = larger_of(edges_after(edges, portion->period.start_ns), 1);
          edge < edges->count && edges->times[edge - 1] < portion->period.end_ns; edge++) {
         struct blur *blur = &blurs[edge - 1];
-        uint64_t inside = amount_before(portion->ns, portion->period, edges->times[edge]) -
-                          amount_before(portion->ns, portion->period, edges->times[edge - 1]);
+        uint64_t inside =
+            amount_before(portion->ns, portion, piece->spread, edges->times[edge]) -
+            amount_before(portion->ns, portion, piece->spread, edges->times[edge - 1]);
         uint64_t guessed = smaller_of(smaller_of(inside, portion->ns - inside), piece->unsure_ns);
 
         blur->ns[TIME_WALL] += piece->weight * (double)inside;
@@ -54,6 +56,7 @@ static struct piece seen_piece(const struct time_map *map, const struct portion 
 
     return (struct piece){
         .portion = portion,
+        .spread = &map->threads[node->thread].spread,
         .weight = (double)(node->figures.self_ns - node->left_ns) / (double)node->seen_ns,
         .unsure_ns = unfilled + spacing,
         .grain_ns = unfilled > spacing ? length : spacing,
@@ -77,28 +80,34 @@ static struct piece pooled_piece(const struct time_map *map, const struct portio
     };
 }
 
-static void add_between(struct blur *blurs, const struct time_map *map, const struct edges *edges)
+static void add_between(struct blur *blurs, const struct time_map *map, const bool *is_left_out,
+                        const struct edges *edges)
 {
-    for (size_t index = 0; index < map->seen.count; index++)
-        if (map->seen.items[index].ns)
-            add_piece(blurs, edges, (struct piece[]){seen_piece(map, &map->seen.items[index])});
-    for (size_t index = 0; index < map->room.count; index++)
-        if (map->pools[map->room.items[index].owner].used_ns)
-            add_piece(blurs, edges, (struct piece[]){pooled_piece(map, &map->room.items[index])});
+    for (size_t index = 0; index < map->seen.count; index++) {
+        const struct portion *portion = &map->seen.items[index];
+        if (portion->ns && !(is_left_out && is_left_out[map->nodes[portion->owner].thread]))
+            add_piece(blurs, edges, (struct piece[]){seen_piece(map, portion)});
+    }
+    for (size_t index = 0; index < map->room.count; index++) {
+        const struct portion *portion = &map->room.items[index];
+        const struct pool *pool = &map->pools[portion->owner];
+        if (pool->used_ns && !(is_left_out && is_left_out[pool->thread]))
+            add_piece(blurs, edges, (struct piece[]){pooled_piece(map, portion)});
+    }
 }
 
-void blur_add_window(struct blur *blur, const struct time_map *map)
+void blur_add_window(struct blur *blur, const struct time_map *map, const bool *is_left_out)
 {
     uint64_t times[] = {map->axis.window.start_ns, map->axis.window.end_ns};
-    add_between(blur, map, &(struct edges){times, 2});
+    add_between(blur, map, is_left_out, &(struct edges){times, 2});
 }
 
-void blur_add_intervals(struct blur *blurs, const struct time_map *map,
+void blur_add_intervals(struct blur *blurs, const struct time_map *map, const bool *is_left_out,
                         const struct intervals *intervals)
 {
     struct edges edges = time_map_edges(map, intervals);
 
-    add_between(blurs, map, &edges);
+    add_between(blurs, map, is_left_out, &edges);
     free(edges.times);
 }
 

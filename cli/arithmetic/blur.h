@@ -21,11 +21,11 @@ struct blur {
     uint64_t coarsest_ns[BLUR_CAUSES]; /* the longest time whose inside is not known */
 };
 
-/* Adds the map's window to `blur`. */
-void blur_add_window(struct blur *blur, const struct time_map *map);
+/* Adds the map's window to `blur`. `is_left_out` has a flag for each thread, or is NULL. */
+void blur_add_window(struct blur *blur, const struct time_map *map, const bool *is_left_out);
 
 /* Adds to a blur for each of the intervals. */
-void blur_add_intervals(struct blur *blurs, const struct time_map *map,
+void blur_add_intervals(struct blur *blurs, const struct time_map *map, const bool *is_left_out,
                         const struct intervals *intervals);
 
 void blur_add(struct blur *sum, const struct blur *part);

@@ -50,8 +50,43 @@ size_t edges_after(const struct edges *edges, uint64_t ns)
     return low;
 }
 
-uint64_t portions_before(const struct portions *portions, size_t owner, const struct edges *edges,
-                         portion_measure *measure, const void *context, uint64_t *amounts)
+void spread_free(struct spread *spread)
+{
+    free(spread->edges.times);
+    free(spread->weights);
+    *spread = (struct spread){0};
+}
+
+/* For a time from the first edge to the last. */
+static uint64_t weight_before(const struct spread *spread, uint64_t ns)
+{
+    const uint64_t *times = spread->edges.times, *weights = spread->weights;
+    size_t at = edges_after(&spread->edges, ns) - 1;
+
+    if (times[at] == ns)
+        return weights[at];
+    return weights[at] +
+           scaled(weights[at + 1] - weights[at], ns - times[at], times[at + 1] - times[at]);
+}
+
+uint64_t amount_before(uint64_t amount, const struct portion *portion, const struct spread *spread,
+                       uint64_t ns)
+{
+    struct period period = portion->period;
+
+    if (ns <= period.start_ns || ns >= period.end_ns)
+        return ns <= period.start_ns ? 0 : amount;
+    if (!portion->samples || !spread->edges.count)
+        return scaled(amount, ns - period.start_ns, period_length(period));
+
+    uint64_t start = weight_before(spread, period.start_ns);
+    return scaled(amount, weight_before(spread, ns) - start,
+                  weight_before(spread, period.end_ns) - start);
+}
+
+uint64_t portions_before(const struct portions *portions, size_t owner, const struct spread *spread,
+                         const struct edges *edges, portion_measure *measure, const void *context,
+                         uint64_t *amounts)
 {
     uint64_t total = 0;
 
@@ -62,7 +97,7 @@ uint64_t portions_before(const struct portions *portions, size_t owner, const st
 
         for (size_t edge = edges_after(edges, portion->period.start_ns);
              edge < edges->count && given < amount; edge++) {
-            uint64_t before = amount_before(amount, portion->period, edges->times[edge]);
+            uint64_t before = amount_before(amount, portion, spread, edges->times[edge]);
             amounts[edge] += before - given;
             given = before;
         }

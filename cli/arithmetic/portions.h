@@ -1,4 +1,4 @@
-/* Amounts of time that are each spread evenly over a period, in lists by owner. */
+/* Amounts of time that are each spread over a period, in lists by owner. */
 #ifndef TTRACE_PORTIONS_H
 #define TTRACE_PORTIONS_H
 
@@ -39,12 +39,6 @@ void portions_group(struct portions *portions, size_t owner_count);
 
 void portions_free(struct portions *portions);
 
-/* How much of `amount`, spread over the period, comes before that time. */
-static inline uint64_t amount_before(uint64_t amount, struct period period, uint64_t ns)
-{
-    return scaled(amount, ns > period.start_ns ? ns - period.start_ns : 0, period_length(period));
-}
-
 /* Times that never go down. What lies between two neighbours is an interval. */
 struct edges {
     uint64_t *times;
@@ -54,12 +48,27 @@ struct edges {
 /* The first edge that is later than that time, or their count. */
 size_t edges_after(const struct edges *edges, uint64_t ns);
 
+/* How the portions from a thread's samples are spread: each moment of such a portion gets a share
+ * by its weight. Other portions are spread evenly. With all zeros, so are these. */
+struct spread {
+    struct edges edges; /* they rise, and include the ends of those portions */
+    uint64_t *weights;  /* for each edge, of all the time before it; they rise too */
+};
+
+void spread_free(struct spread *spread);
+
+/* How much of `amount`, which lies where the portion does, comes before that time. `spread` may be
+ * NULL if the portion is not from samples. */
+uint64_t amount_before(uint64_t amount, const struct portion *portion, const struct spread *spread,
+                       uint64_t ns);
+
 /* How much of a portion counts, for some purpose. */
 typedef uint64_t portion_measure(const struct portion *portion, const void *context);
 
 /* Fills in, for each edge, how much of the owner's portions comes before it. That does not depend
  * on the other edges. Returns how much there is in all. With no `measure`, their `ns` counts. */
-uint64_t portions_before(const struct portions *portions, size_t owner, const struct edges *edges,
-                         portion_measure *measure, const void *context, uint64_t *amounts);
+uint64_t portions_before(const struct portions *portions, size_t owner, const struct spread *spread,
+                         const struct edges *edges, portion_measure *measure, const void *context,
+                         uint64_t *amounts);
 
 #endif

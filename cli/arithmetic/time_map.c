@@ -1,5 +1,6 @@
 #include "cli/arithmetic/time_map.h"
 
+#include "cli/arithmetic/crowding.h"
 #include "cli/arithmetic/evidence.h"
 #include "cli/base/allocate.h"
 
@@ -112,6 +113,32 @@ static void weigh_evidence(struct time_map *map)
         node->left_ns = subtract_known(node->figures.self_ns, node->bearable_ns);
     }
     free(samples);
+}
+
+/* A record of folded threads may have done many things at a time. */
+static void spread_samples(struct time_map *map)
+{
+    struct portions carried = {0};
+
+    for (size_t index = 0; index < map->seen.count; index++) {
+        struct portion portion = map->seen.items[index];
+        const struct mapped_node *node = &map->nodes[portion.owner];
+        const struct mapped_thread *thread = &map->threads[node->thread];
+        uint64_t carried_ns = node->figures.self_ns - node->left_ns;
+
+        if (!thread->spacing_ns || thread->is_folded)
+            continue;
+        portion.ns = scaled(carried_ns, portion.ns, node->seen_ns);
+        portion.owner = node->thread;
+        portions_add(&carried, portion);
+    }
+    portions_group(&carried, map->thread_count);
+    for (size_t thread = 0; thread < map->thread_count; thread++) {
+        size_t first = carried.starts[thread], end = carried.starts[thread + 1];
+        if (first < end)
+            map->threads[thread].spread = crowding_spread(&carried.items[first], end - first);
+    }
+    portions_free(&carried);
 }
 
 /* ---- Room for the rest ---- */
@@ -279,6 +306,7 @@ struct time_map time_map_of(struct profile *profile, const struct axis *axis)
     copy_nodes(&map, profile);
     copy_waits(&map, profile);
     weigh_evidence(&map);
+    spread_samples(&map);
     add_slack(&map, &evidence.slack);
     add_threads_room(&map);
     fill_pools(&map);
@@ -290,6 +318,8 @@ struct time_map time_map_of(struct profile *profile, const struct axis *axis)
 
 void time_map_free(struct time_map *map)
 {
+    for (size_t thread = 0; thread < map->thread_count; thread++)
+        spread_free(&map->threads[thread].spread);
     free(map->nodes);
     free(map->threads);
     free(map->pools);

@@ -46,6 +46,7 @@ struct mapped_thread {
     struct period life;
     uint64_t untraced_ns, untraced_cpu_ns;
     uint64_t spacing_ns; /* the mean time that a sample stands for; 0 if it has none */
+    struct spread spread;
     bool has_sampled_nodes, is_folded;
 };
 

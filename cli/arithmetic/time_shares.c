@@ -54,7 +54,8 @@ static void mix(const struct cut *cut, uint64_t *shape, uint64_t part, const uin
 static void mix_with_pool(struct cut *cut, uint64_t *shape, uint64_t part, uint32_t pool,
                           const uint64_t *other)
 {
-    uint64_t total = portions_before(&cut->map->room, pool, &cut->edges, NULL, NULL, cut->scratch);
+    uint64_t total =
+        portions_before(&cut->map->room, pool, NULL, &cut->edges, NULL, NULL, cut->scratch);
     mix(cut, shape, part, cut->scratch, total, other);
 }
 
@@ -78,6 +79,15 @@ static const uint64_t *shape_of(struct cut *cut, uint32_t pool)
 }
 
 /* ---- One node's curves ---- */
+
+static uint64_t seen_before(const struct cut *cut, uint32_t node, portion_measure *measure,
+                            const void *context, uint64_t *curve)
+{
+    const struct time_map *map = cut->map;
+
+    return portions_before(&map->seen, node, &map->threads[map->nodes[node].thread].spread,
+                           &cut->edges, measure, context, curve);
+}
 
 static size_t part_of_wait(const struct part *part, profile_string name)
 {
@@ -142,8 +152,7 @@ static uint64_t see_parts(struct cut *cut, uint32_t index)
         struct part *part = &cut->parts[at];
         if (!part->ns)
             continue;
-        part->seen_ns =
-            portions_before(&cut->map->seen, index, &cut->edges, measure_part, part, part->curve);
+        part->seen_ns = seen_before(cut, index, measure_part, part, part->curve);
         part->carried_ns =
             smaller_of(part->ns, scaled(node->bearable_ns, part->seen_ns, node->seen_ns));
         rest_ns -= part->carried_ns;
@@ -189,10 +198,10 @@ static void draw_curves(struct cut *cut, uint32_t index)
 {
     const struct time_map *map = cut->map;
 
-    portions_before(&map->seen, index, &cut->edges, NULL, NULL, cut->seen);
-    portions_before(&map->calls, index, &cut->edges, NULL, NULL, cut->calls);
+    seen_before(cut, index, NULL, NULL, cut->seen);
+    portions_before(&map->calls, index, NULL, &cut->edges, NULL, NULL, cut->calls);
     if (map->nodes[index].samples)
-        portions_before(&map->seen, index, &cut->edges, measure_squares, NULL, cut->squares);
+        seen_before(cut, index, measure_squares, NULL, cut->squares);
     else
         find_doubt(cut, index);
     list_parts(cut, index);

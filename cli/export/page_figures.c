@@ -194,7 +194,9 @@ void page_figures_add(struct page_figures *figures, const struct tree *tree)
     tree_visit_waits(tree, add_wait, &fold);
     figures->intervals = intervals_of(tree->shown, TALLY_INTERVALS);
     time_shares_visit(tree->time_map, &figures->intervals, add_share, &fold);
-    blur_add_intervals(figures->blurs, tree->time_map, &figures->intervals);
+    bool *is_left_out = tree_threads_left_out(tree);
+    blur_add_intervals(figures->blurs, tree->time_map, is_left_out, &figures->intervals);
+    free(is_left_out);
     add_programs(figures, tree);
     figures->is_narrowed |= tree->is_cut || tree->left_out.self_ns;
     if (!figures->is_narrowed)

@@ -48,6 +48,13 @@ class Windows(made_up.TestCase):
         self.assertIn("intervals are too narrow", self.ttrace("report", "--by", "interval", path).stdout)
         self.assertNotIn("too narrow", self.ttrace("report", "--by", "interval", self.trace(phases())).stdout)
 
+    def test_only_the_chosen_threads_count_for_that(self):
+        old = thread(*(sampled(name, 500, name, cpu_ms=500, stretches=[stretch(0, 1000, 500)]) for name in "ab"), name="old")
+        sure = [thread(sampled("f", 1000, "f", cpu_ms=1000, stretches=[stretch(0, 1000)]), name="sure", tid=101 + n) for n in range(5)]
+        report = ["report", "--from", "100ms", "--until", "200ms", self.trace(old, *sure, duration_ms=1000)]
+        self.assertNotIn("too narrow", self.ttrace(*report).stdout)
+        self.assertIn("too narrow", self.ttrace(*report, "--thread", "old").stdout)
+
 
 class Intervals(made_up.TestCase):
     def test_rows_are_in_order_with_their_categories(self):

@@ -136,7 +136,7 @@ static uint64_t check_window(const struct profile *whole, struct window window)
 
     check_slow_calls(&profile, &map);
     window_cut(&profile, &map);
-    blur_add_window(&blur, &map);
+    blur_add_window(&blur, &map, NULL);
     require(blur_part(&blur) >= 0 && blur_part(&blur) <= 1, "no more is guessed than there is");
     for (size_t node = 0; node < profile.node_count; node++)
         left[node] = profile.nodes[node].figures;

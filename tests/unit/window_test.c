@@ -141,7 +141,7 @@ static struct cut cut_to(uint64_t from_ns, uint64_t until_ns)
     struct axis axis = axis_of_profile(&profile, &window);
     struct time_map map = time_map_of(&profile, &axis);
     window_cut(&profile, &map);
-    blur_add_window(&blur, &map);
+    blur_add_window(&blur, &map, NULL);
     cut.cause = blur_cause(&blur);
     for (size_t node = 0; node < profile.node_count; node++) {
         figures_add(&cut.all, &profile.nodes[node].figures);
@@ -296,6 +296,45 @@ static void a_window_inside_an_old_interval_says_so(void **state)
     assert_int_equal(cut_to(2100 * MS, 2300 * MS).cause, BLUR_SAMPLES);
     assert_int_equal(cut_to(2000 * MS, 3000 * MS).cause, BLUR_NONE);
     assert_int_equal(cut_to(1500 * MS, 8500 * MS).cause, BLUR_NONE);
+}
+
+/* Ten seconds of idling and serving, of which only the sums were kept, have two slow requests in
+ * them. Samples saw one, whose two functions took turns; the timeline has the other. */
+static void old_samples_keep_out_of_time_that_is_taken(void **state)
+{
+    (void)state;
+    uint32_t idle = scope(TOP, "idle"), serve = scope(TOP, "serve"), exact = scope(TOP, "exact");
+    uint32_t sort = scope(TOP, "sort"), copy = scope(TOP, "copy");
+    struct period sampled = {2000 * MS, 2400 * MS}, timed = {7000 * MS, 7500 * MS};
+
+    while (run.now_ns < 10000 * MS) {
+        bool is_slow = run.now_ns >= sampled.start_ns && run.now_ns < sampled.end_ns;
+
+        if (run.now_ns == timed.start_ns)
+            call(exact, period_length(timed), NULL);
+        call(is_slow ? sort : idle, 300 * US, NULL);
+        call(is_slow ? copy : serve, 200 * US, NULL);
+    }
+    for (uint32_t node = idle; node <= copy; node++) {
+        struct period period = node < exact ? (struct period){0, run.now_ns} : sampled;
+        uint64_t ns = true_ns(node, period);
+
+        if (node != exact)
+            profile_add_stretch(&run.profile,
+                                &(struct profile_stretch){period.start_ns, period.end_ns, ns, ns,
+                                                          (uint32_t)(ns / MS), node, 0});
+    }
+
+    struct period windows[] = {sampled, timed, {0, 5000 * MS}};
+    for (size_t at = 0; at < sizeof windows / sizeof *windows; at++) {
+        struct cut cut = cut_to(windows[at].start_ns, windows[at].end_ns);
+
+        for (uint32_t node = idle; node <= copy; node++)
+            assert_near(cut.nodes[node].self_ns, true_ns(node, windows[at]),
+                        period_length(windows[at]) / 25);
+    }
+    assert_int_equal(cut_to(sampled.start_ns, sampled.end_ns).cause, BLUR_NONE);
+    assert_int_equal(cut_to(3000 * MS, 3400 * MS).cause, BLUR_SAMPLES);
 }
 
 static void samples_with_no_times_say_so(void **state)
@@ -463,6 +502,7 @@ int main(void)
         TEST(functions_that_no_sample_caught_stay_in_their_phase),
         TEST(working_and_waiting_are_each_where_they_were),
         TEST(a_window_inside_an_old_interval_says_so),
+        TEST(old_samples_keep_out_of_time_that_is_taken),
         TEST(samples_with_no_times_say_so),
         TEST(intervals_are_windows_and_add_up_to_the_whole),
         TEST(processes_share_one_axis),
