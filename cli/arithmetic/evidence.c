@@ -86,6 +86,15 @@ static void share_gaps(struct walk *walk, const struct open_call *call)
     }
 }
 
+static void add_root(struct walk *walk, const struct open_call *call)
+{
+    struct portion root =
+        portion_of(walk, call, (struct period){call->event->start_ns, call->end_ns}, 0);
+
+    root.owner = walk->profile->nodes[call->node].thread;
+    portions_add(&walk->evidence->roots, root);
+}
+
 static void close_calls(struct walk *walk, uint64_t until_ns)
 {
     while (walk->depth && walk->open[walk->depth - 1].end_ns <= until_ns) {
@@ -94,7 +103,8 @@ static void close_calls(struct walk *walk, uint64_t until_ns)
         pass_time(walk, call->end_ns);
         share_gaps(walk, call);
         walk->gap_count = call->first_gap;
-        walk->depth--;
+        if (!--walk->depth)
+            add_root(walk, call);
     }
 }
 
@@ -216,6 +226,7 @@ struct evidence evidence_gather(struct profile *profile, const struct axis *axis
         out_of_memory();
     gather_events(&evidence, profile, axis);
     portions_group(&evidence.calls, profile->node_count);
+    portions_group(&evidence.roots, profile->thread_count);
     gather_stretches(&evidence, profile, axis);
     return evidence;
 }

@@ -9,9 +9,10 @@ struct evidence {
     struct portions seen;  /* a node's own time, from the one source that is best for that node */
     struct portions slack; /* in a scope's long calls, the time of callees too short to be events */
     struct portions calls; /* one nanosecond at the start of each call on the timeline */
+    struct portions roots; /* the outermost of those calls, in order; their owners are threads */
 };
 
-/* Only `calls` is grouped. It sorts the profile's events. */
+/* Only `calls` and `roots` are grouped. It sorts the profile's events. */
 struct evidence evidence_gather(struct profile *profile, const struct axis *axis);
 
 /* A period of a process's own time as one of the axis, cut to the process and never empty. */

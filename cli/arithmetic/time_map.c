@@ -199,10 +199,44 @@ static int start_order(const void *left, const void *right)
                          ((const struct portion *)right)->period.start_ns);
 }
 
-/* `busy` has the thread's portions. Those that overlap are taken together, as a cluster. */
-static void add_unseen(struct time_map *map, uint32_t thread, struct portion *busy, size_t count)
+/* A thread's outermost calls on the timeline that have not been passed yet. */
+struct roots {
+    const struct portion *items;
+    size_t next, end;
+};
+
+/* In `period`, nothing was seen for `ns`. What of that must lie inside a call was traced, and is
+ * slack. The periods come in order. */
+static void add_gap(struct time_map *map, uint32_t thread, struct roots *roots,
+                    struct period period, uint64_t ns)
 {
-    uint32_t pool = thread_pool(map, thread, POOL_UNSEEN);
+    uint64_t inside_ns = 0, passed_ns = period.start_ns;
+
+    while (roots->next < roots->end && roots->items[roots->next].period.end_ns <= period.start_ns)
+        roots->next++;
+    size_t end = roots->next;
+    for (; ns && end < roots->end && roots->items[end].period.start_ns < period.end_ns; end++)
+        inside_ns += period_length(period_overlap(roots->items[end].period, period));
+
+    uint64_t outside_ns = subtract_known(period_length(period), inside_ns);
+    uint64_t slack_ns = subtract_known(ns, outside_ns);
+    for (size_t at = roots->next; at <= end; at++) {
+        struct period inside = at < end ? period_overlap(roots->items[at].period, period)
+                                        : (struct period){period.end_ns, period.end_ns};
+        struct period before = {passed_ns, inside.start_ns};
+
+        add_room(map, thread_pool(map, thread, POOL_UNSEEN), before,
+                 scaled(ns - slack_ns, period_length(before), outside_ns));
+        add_room(map, thread_pool(map, thread, POOL_SPARE), inside,
+                 scaled(slack_ns, period_length(inside), inside_ns));
+        passed_ns = inside.end_ns;
+    }
+}
+
+/* `busy` has the thread's portions. Those that overlap are taken together, as a cluster. */
+static void add_unseen(struct time_map *map, uint32_t thread, struct roots roots,
+                       struct portion *busy, size_t count)
+{
     struct period life = map->threads[thread].life, cluster = {life.start_ns, life.start_ns};
     uint64_t busy_ns = 0;
 
@@ -211,8 +245,8 @@ static void add_unseen(struct time_map *map, uint32_t thread, struct portion *bu
         struct period next = index < count ? busy[index].period : (struct period){life.end_ns, 0};
         if (next.start_ns >= cluster.end_ns) {
             struct period between = {cluster.end_ns, next.start_ns};
-            add_room(map, pool, cluster, subtract_known(period_length(cluster), busy_ns));
-            add_room(map, pool, between, period_length(between));
+            add_gap(map, thread, &roots, cluster, subtract_known(period_length(cluster), busy_ns));
+            add_gap(map, thread, &roots, between, period_length(between));
             cluster = next;
             busy_ns = 0;
         }
@@ -223,7 +257,7 @@ static void add_unseen(struct time_map *map, uint32_t thread, struct portion *bu
     add_room(map, thread_pool(map, thread, POOL_LIFE), life, period_length(life));
 }
 
-static void add_threads_room(struct time_map *map)
+static void add_threads_room(struct time_map *map, const struct portions *calls)
 {
     struct portions busy = {0};
 
@@ -235,16 +269,23 @@ static void add_threads_room(struct time_map *map)
     portions_group(&busy, map->thread_count);
     for (uint32_t thread = 0; thread < map->thread_count; thread++) {
         size_t count = busy.starts[thread + 1] - busy.starts[thread];
-        add_unseen(map, thread, count ? &busy.items[busy.starts[thread]] : NULL, count);
+        struct roots roots = {calls->items, calls->starts[thread], calls->starts[thread + 1]};
+
+        if (map->threads[thread].is_folded) /* Its calls overlap, and say nothing of the others. */
+            roots.end = roots.next;
+        add_unseen(map, thread, roots, count ? &busy.items[busy.starts[thread]] : NULL, count);
     }
     portions_free(&busy);
 }
 
 /* Lets as much of `wanted_ns` into the pool as fits, hands the rest on to the next one's
- * `demands`, and returns the part that stays. `other_ns` wants the same room. */
+ * `demands`, and returns the part that stays. `other_ns` wants the same room. That is untraced
+ * time, some of whose room samples may have taken by mistake, so a little too much still fits. */
 static uint64_t fill(struct pool *pool, uint64_t wanted_ns, uint64_t other_ns, uint64_t *demands)
 {
     uint64_t free_ns = pool->next == NO_POOL ? UINT64_MAX : pool->room_ns - pool->used_ns;
+
+    free_ns += smaller_of(smaller_of(other_ns, free_ns) / 4, UINT64_MAX - free_ns);
     uint64_t kept_ns = scaled(wanted_ns, free_ns, wanted_ns + other_ns);
 
     pool->used_ns += smaller_of(kept_ns, free_ns);
@@ -308,11 +349,12 @@ struct time_map time_map_of(struct profile *profile, const struct axis *axis)
     weigh_evidence(&map);
     spread_samples(&map);
     add_slack(&map, &evidence.slack);
-    add_threads_room(&map);
+    add_threads_room(&map, &evidence.roots);
     fill_pools(&map);
     portions_group(&map.seen, map.node_count);
     portions_group(&map.room, map.pool_count);
     portions_free(&evidence.slack);
+    portions_free(&evidence.roots);
     return map;
 }
 

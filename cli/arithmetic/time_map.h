@@ -6,8 +6,8 @@
  *
  *   1. the slack of the scopes around it, innermost first: the time in their long calls that was
  *      not their own, or that samples gave to nodes beyond their figures;
- *   2. the slack that is left anywhere on its thread;
- *   3. the time in which nothing was seen on its thread;
+ *   2. the slack that is left anywhere on its thread, and the gaps between samples in long calls;
+ *   3. the other time in which nothing was seen on its thread;
  *   4. its thread's whole life.
  *
  * The map is fixed before any window is, so adjacent windows add up exactly. time_shares.h and

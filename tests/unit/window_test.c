@@ -337,6 +337,27 @@ static void old_samples_keep_out_of_time_that_is_taken(void **state)
     assert_int_equal(cut_to(3000 * MS, 3400 * MS).cause, BLUR_SAMPLES);
 }
 
+static void a_long_call_has_no_untraced_time_in_it(void **state)
+{
+    (void)state;
+    uint32_t serve = scope(TOP, "serve"), sort = made_sampled(&run.profile, serve, "sort", 0);
+
+    run.profile.nodes[sort].figures.estimated = run.profile.nodes[serve].figures.estimated = true;
+    spend(TOP, 1000 * MS, NULL);
+    spend(sort, 400 * MS, NULL);
+    end_call(serve, 1000 * MS, 400 * MS);
+    spend(TOP, 1000 * MS, NULL);
+    for (uint64_t at = 1000 * MS; at < 1400 * MS; at += 10 * MS) /* They miss half of it. */
+        profile_add_stretch(&run.profile,
+                            &(struct profile_stretch){at, at + 5 * MS, 5 * MS, 5 * MS, 5, sort, 0});
+    profile_add_stretch(&run.profile, /* This one is misplaced. */
+                        &(struct profile_stretch){0, 5 * MS, 5 * MS, 5 * MS, 5, sort, 0});
+
+    struct cut cut = cut_to(1000 * MS, 1400 * MS);
+    assert_near(cut.nodes[sort].self_ns, 400 * MS, 10 * MS);
+    assert_int_equal(cut.lifetime_ns, cut.nodes[sort].self_ns);
+}
+
 static void samples_with_no_times_say_so(void **state)
 {
     (void)state;
@@ -503,6 +524,7 @@ int main(void)
         TEST(working_and_waiting_are_each_where_they_were),
         TEST(a_window_inside_an_old_interval_says_so),
         TEST(old_samples_keep_out_of_time_that_is_taken),
+        TEST(a_long_call_has_no_untraced_time_in_it),
         TEST(samples_with_no_times_say_so),
         TEST(intervals_are_windows_and_add_up_to_the_whole),
         TEST(processes_share_one_axis),
