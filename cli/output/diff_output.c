@@ -7,6 +7,7 @@
 #include "cli/output/human.h"
 #include "cli/output/json.h"
 #include "cli/output/terminal.h"
+#include "cli/output/warnings.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -141,7 +142,7 @@ static void add_changes(struct layout *layout, const struct comparison *comparis
     add_change(layout, comparison, &comparison->whole);
 }
 
-static void print_table(const struct comparison *comparison)
+static void print_table(const struct comparison *comparison, const struct summary *summary)
 {
     struct layout layout = {.columns = diff_columns(comparison->by)};
 
@@ -152,7 +153,7 @@ static void print_table(const struct comparison *comparison)
     table_print(&layout.table);
     putchar('\n');
     if (layout.has_estimates)
-        terminal_say(STYLE_DIM, "~ estimated from samples");
+        terminal_say(STYLE_DIM, "%s", warnings_estimate_note(summary));
     if (comparison->run_counts[SIDE_BASE] > 1 || comparison->run_counts[SIDE_NEW] > 1)
         terminal_say(STYLE_DIM, "Times are the means of %zu and %zu runs.",
                      comparison->run_counts[SIDE_BASE], comparison->run_counts[SIDE_NEW]);
@@ -234,7 +235,7 @@ void diff_print(const struct diff *diff, enum format format)
     else if (format == FORMAT_CSV)
         print_csv(&diff->comparison);
     else
-        print_table(&diff->comparison);
+        print_table(&diff->comparison, &diff->summaries[SIDE_NEW]);
     fflush(stdout);
     diff_say_notes(diff, format);
 }

@@ -114,7 +114,7 @@ static void print_notes(const struct report *report, size_t shown)
     bool has_begun = false;
 
     if (report_has_estimates(report, shown))
-        note(&has_begun, STYLE_DIM, "~ estimated from samples");
+        note(&has_begun, STYLE_DIM, warnings_estimate_note(report->summary));
     if (shown < report_rows_count(report, &report->list))
         note(&has_begun, STYLE_DIM, "To see every row, pipe this into a pager.");
     note(&has_begun, STYLE_DIM, processor_sentence(report));

@@ -52,6 +52,10 @@ static const char *incomplete_sentence(const struct summary *summary)
         return name_printf(
             "The trace is incomplete: %s %s still running. These are the figures so far.", who,
             others ? "are" : "is");
+    if (summary->foreign_count == summary->process_count)
+        return name_printf("The trace is incomplete: slices of %s never end. They count up to the "
+                           "last event.",
+                           who);
     return name_printf(
         "The trace is incomplete: %s %sended with no chance to finish (a crash, a signal, or "
         "an _exit or exec that it did not see). The figures go up to the last event.",
@@ -131,6 +135,14 @@ static const char *blur_sentence(const char *what, const struct blur *blur)
     return name_printf(
         "%s too narrow for what the trace kept: %.0f%% of the time here is an even share of %s.",
         what, 100 * blur_part(blur), why);
+}
+
+const char *warnings_estimate_note(const struct summary *summary)
+{
+    return summary->has_sampled_code || summary->perf_count ||
+                   summary->threads.cpu_ns != PROFILE_UNKNOWN
+               ? "~ estimated from samples"
+               : "~ estimated, since some calls are too short for the timeline";
 }
 
 const char *warnings_blur_sentence(const struct summary *summary)

@@ -20,6 +20,9 @@ struct warnings warnings_of(const struct summary *summary, enum time_kind time);
 /* Says them on stderr. */
 void warnings_print(const struct summary *summary, enum time_kind time);
 
+/* What the ~ before a figure means. */
+const char *warnings_estimate_note(const struct summary *summary);
+
 /* The one of them that says that a window or its intervals are too narrow, or NULL. */
 const char *warnings_blur_sentence(const struct summary *summary);
 

@@ -143,7 +143,7 @@ static int draw_notes(const struct report *report, int line)
     const char *imprecise = precision_of(&report->list, report->by, report->summary).sentence;
 
     if (report_has_estimates(report, report->list.count))
-        line = put_above(line, A_DIM, "~ estimated from samples");
+        line = put_above(line, A_DIM, warnings_estimate_note(report->summary));
     if (imprecise)
         line = put_above(line, COLOR_PAIR(WARNING_PAIR), imprecise);
     for (size_t i = 0; i < MIN(warnings.count, MOST_NOTES); i++)

@@ -81,6 +81,7 @@ class Forms(TestCase):
         answer = self.report([event("B", "begun", 0), event("X", "open", 10, dur=-1), complete("last", 20, 50)])
         self.assert_self_us(answer, {"begun": 10, "open": 10, "last": 30})
         self.assertFalse(answer["complete"])
+        self.assertIn("slices of other.json (1) never end", self.ttrace("report", "other.json").stdout)
 
     def test_what_cannot_be_used_is_counted(self):
         answer = self.report([event("E", "stray", 0), complete("backwards", 9, 4), complete("f", 1, 3)])
