@@ -193,7 +193,7 @@ static void every_field_has_a_column(void **state)
 {
     (void)state;
     static const size_t padding[PROFILE_TABLE_COUNT] = {
-        [PROFILE_TABLE(processes)] = 6, /* with `running` */
+        [PROFILE_TABLE(processes)] = 5, /* with `running` */
         [PROFILE_TABLE(threads)] = 4,   [PROFILE_TABLE(nodes)] = 11, [PROFILE_TABLE(stretches)] = 4,
         [PROFILE_TABLE(rules)] = 3,     [PROFILE_TABLE(events)] = 7,
     };
