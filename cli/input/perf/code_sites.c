@@ -104,13 +104,15 @@ static bool is_system_header(const char *path)
     return false;
 }
 
-/* "libz" for libz.so.1. */
+/* "libz" for libz.so.1. Programs know the vDSO's functions as the C library's. */
 static char *binary_category(const struct binary *binary)
 {
     const char *name = binary_name(binary), *suffix = strstr(name, ".so");
 
     if (binary->state == BINARY_NO_FILE)
         return NULL;
+    if (binary->is_vdso)
+        return allocated(strdup("libc"));
     return allocated(suffix ? strndup(name, suffix - name) : strdup(name));
 }
 
