@@ -25,7 +25,7 @@ static uint64_t work_ns(const struct imbalance *imbalance, const struct row *row
 
 static bool is_compared(const struct imbalance *imbalance, const struct row *row)
 {
-    return !imbalance->of_ranks || row->rank >= 0;
+    return imbalance->of_threads ? row->thread_count > 0 : !imbalance->of_ranks || row->rank >= 0;
 }
 
 static void add_row(struct imbalance *imbalance, const struct row *row)
@@ -46,7 +46,7 @@ static void add_row(struct imbalance *imbalance, const struct row *row)
 struct imbalance imbalance_of(const struct row_list *list, enum view_by by)
 {
     const struct row *end = list->rows + list->count;
-    struct imbalance imbalance = {.time = list->time};
+    struct imbalance imbalance = {.time = list->time, .of_threads = by == VIEW_THREAD};
     uint64_t sum_ns = 0;
 
     if (by != VIEW_THREAD && by != VIEW_PROCESS)

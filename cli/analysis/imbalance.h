@@ -10,7 +10,8 @@ struct imbalance {
     uint64_t longest_ns, shortest_ns;
     double mean_ns;
     enum time_kind time;
-    bool of_ranks; /* a process with no rank, such as a launcher, is left out */
+    bool of_threads; /* time whose thread is not known is left out */
+    bool of_ranks;   /* a process with no rank, such as a launcher, is left out */
     /* Time in the OpenMP library is left out: its barriers make all threads take equally long. */
     bool without_openmp;
 };

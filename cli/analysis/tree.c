@@ -111,6 +111,8 @@ const char *tree_thread_name(const struct tree *tree, const struct profile_threa
 {
     const char *name = tree_name_or(tree, thread->name, "thread");
 
+    if (!thread->count)
+        return name;
     return thread->count > 1 ? name_printf("%s (%" PRIu64 " threads)", name, thread->count)
                              : name_with_id(name, thread->tid);
 }

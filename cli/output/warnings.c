@@ -85,7 +85,10 @@ static const char *unsampled_cause(const struct summary *summary)
     };
 
     if (summary_is_from_perf(summary))
-        return "perf lost them. Try a lower rate, such as --perf=250";
+        return summary->lost[PROFILE_LOST_SAMPLES] || summary->incomplete
+                   ? "perf lost those samples"
+                   : "threads or processes ended before perf sampled them. Try a higher rate, such "
+                     "as --perf=4999";
     for (size_t i = 0; i < sizeof causes / sizeof *causes; i++) {
         if (summary->blind_spots & causes[i].spot)
             return causes[i].cause;
@@ -194,10 +197,13 @@ struct warnings warnings_of(const struct summary *summary, enum time_kind time)
     for (size_t i = 0; i < PROFILE_LOSS_KINDS; i++) {
         uint64_t count =
             summary->lost[i] - (i == PROFILE_LOST_SCOPES ? summary->unusable_events : 0);
+        const char *why = summary_is_from_perf(summary)
+                              ? "perf could not keep up. Try a lower rate, such as --perf=250"
+                              : losses[i].why;
 
         if (count)
-            warnings.sentences[warnings.count++] = name_printf(
-                "Lost %s (%s): %s.", losses[i].what, human_count(count).text, losses[i].why);
+            warnings.sentences[warnings.count++] =
+                name_printf("Lost %s (%s): %s.", losses[i].what, human_count(count).text, why);
     }
     if (summary->unusable_events)
         warnings.sentences[warnings.count++] =

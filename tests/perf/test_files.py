@@ -59,7 +59,9 @@ class MadeUp(sampling.TestCase):
     def test_lost_samples(self):
         content = made_up(CLOCK, mapping("/gone/a", 2), sample(3), timed(2, struct.pack("<QQ", 0, 9), 13), sample(14))
         self.assertEqual(self.self_ns(content), {"(a)": 2 * MS, "(unsampled)": 9 * MS})
-        self.assertIn("perf lost 9 samples", self.work.run(TTRACE, "report", "perf.data").stderr)
+        result = self.work.run(TTRACE, "report", "perf.data")
+        self.assertIn("perf lost 9 samples", result.stderr)
+        self.assertIn("Lost samples (9): perf could not keep up", result.stdout)
 
     def test_refusals(self):
         self.assertIn("-e cpu-clock", self.refusal(made_up(PAGE_FAULTS, sample(3))))

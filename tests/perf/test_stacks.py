@@ -2,7 +2,9 @@
 
 import json
 import os
+import platform
 import shutil
+import unittest
 from pathlib import Path
 
 import sampling
@@ -14,6 +16,16 @@ LIBRARY = """
     #include "burn.h"
     APART static void NAME(void) { BURN(LABEL, 100); }
     void enter(void) { NAME(); RETURN_HERE(); }
+"""
+
+# As OpenSSL's hashes do, it keeps its frame's address below the stack pointer, where perf copies nothing.
+RED_ZONE = r"""
+    #include "burn.h"
+    __asm__(".text; .type spin, @function; spin: .cfi_startproc; lea 8(%rsp), %rax; mov %rax, -8(%rsp);"
+            ".cfi_escape 0x0f, 3, 0x77, 0x78, 0x06; mov $1000000, %ecx; 1: dec %ecx; jnz 1b; ret;"
+            ".cfi_endproc; .size spin, . - spin");
+    void spin(void);
+    int main(void) { REPEAT_FOR("spin", 100, spin()); }
 """
 
 
@@ -98,13 +110,30 @@ class Stacks(sampling.TestCase):
         self.assert_near(run.under_ms("main;odd_frames;recurse;helper"), run.clock_ms["recurse"])
 
     def test_a_cut_stack_keeps_its_time(self):
-        run = self.sample(self.build_stacks("-g"), "big_frame")
+        run = self.sample(self.build_stacks("-g"), "big_frame", "40000", "40000")
         self.assert_near(run.under_ms(r"\(cut stack\);big_frame;helper"), run.clock_ms["big_frame"])
-        self.assertRegex(run.result.stderr, r"\d+% of the stacks are cut, being deeper than the \d+ KB")
+        self.assertRegex(run.result.stderr, r"\d+% of the stacks are cut, being deeper than the \d+ KB.* --perf=250")
+
+    def test_a_lower_rate_copies_deeper_stacks(self):
+        run = self.sample(self.build_stacks("-g"), "big_frame", "40000", "40000", rate="--perf=250")
+        self.assert_near(run.under_ms("main;big_frame;helper"), run.clock_ms["big_frame"], run.folded)
+
+    def test_a_stack_that_is_cut_at_an_unused_array_is_not_called_deep(self):
+        run = self.sample(self.build_stacks("-g", "-fno-stack-clash-protection"), "big_frame", "100000", "1")
+        self.assertIn("a large unused array", run.result.stderr)
+
+    @unittest.skipUnless(platform.machine() == "x86_64", "it is x86-64 assembly")
+    def test_a_stack_that_is_cut_at_assembly_is_not_called_deep(self):
+        self.work.write("red_zone.c", RED_ZONE)
+        self.work.run(CC, "-O2", "-g", f"-I{sampling.PROGRAMS}", "red_zone.c", "-o", "red_zone")
+        run = self.sample("./red_zone")
+        self.assert_near(run.under_ms(r"\(cut stack\);spin"), run.clock_ms["spin"], run.folded)
+        self.assertIn("cut at a frame that cannot be unwound", run.result.stderr)
 
     def test_threads_too_brief_for_a_sample_are_unsampled(self):
         run = self.sample(self.build_stacks("-g"), "brief_threads", rate="--perf=100")
         self.assert_near(support.report(run.traces)["traced_ns"] / 1e6, run.clock_ms["all"])
+        self.assertIn("ended before perf sampled them. Try a higher rate", run.result.stdout)
 
     def assert_system_time(self, run, sees_kernel):
         self.assert_near(run.under_ms("main;system_calls;copier;memcpy"), run.clock_ms["copier"])
@@ -116,11 +145,20 @@ class Stacks(sampling.TestCase):
         command = "perf record -q -N -B --no-bpf-event -e cpu-clock:k -o /dev/null true".split()
         self.assert_system_time(run, sees_kernel=not self.work.run(*command, status=None).returncode)
 
-    def test_time_in_the_kernel_for_an_ordinary_user(self):
+    def sample_as_an_ordinary_user(self, scenario):
+        """Returns the run, and whether perf may sample the kernel for that user."""
         as_user = [] if os.geteuid() else "setpriv --reuid=65534 --regid=65534 --clear-groups".split()
         self.need_perf(*as_user)
         self.work.folder.chmod(0o777)
         command = shutil.copy(TTRACE, self.work.folder)
-        result = self.work.run(*as_user, command, "run", "--perf", "-o", "out", self.build_stacks("-g"), "system_calls")
+        result = self.work.run(*as_user, command, "run", "--perf", "-o", "out", self.build_stacks("-g"), scenario)
         level = int(Path("/proc/sys/kernel/perf_event_paranoid").read_text())
-        self.assert_system_time(Sampled(result, self.work.folder / "out"), sees_kernel=level < 2)
+        return Sampled(result, self.work.folder / "out"), level < 2
+
+    def test_time_in_the_kernel_for_an_ordinary_user(self):
+        self.assert_system_time(*self.sample_as_an_ordinary_user("system_calls"))
+
+    def test_system_time_of_no_known_thread_is_not_compared_as_a_thread(self):
+        run, sees_kernel = self.sample_as_an_ordinary_user("reading_threads")
+        self.assert_near(run.self_ms("thread")["(any thread)"], 0 if sees_kernel else run.clock_ms["reader"])
+        self.assertIn("Imbalance of 2 threads", self.work.run(TTRACE, "report", "--by", "thread", run.traces).stdout)

@@ -3,11 +3,14 @@
 #include "cli/base/message.h"
 #include "common/profile/profile.h"
 
+#include <fnmatch.h>
 #include <inttypes.h>
 #include <string.h>
 
 /* A script may run hundreds of programs, most of them for a sample or two. */
 enum { MOST_BINARIES_NAMED = 5, FEWEST_SAMPLES = 3 };
+
+enum { LARGEST_COPY_KB = 64 };
 
 static double percent_of(uint64_t count, const struct samples *samples)
 {
@@ -25,6 +28,12 @@ static bool needs_note(const struct binary *binary, bool lacks_source)
            binary->is_copy || (binary->state == BINARY_OPEN && lacks_source);
 }
 
+static bool is_packaged(const char *path)
+{
+    return !fnmatch("/usr/*", path, 0) && fnmatch("/usr/local/*", path, 0) &&
+           fnmatch("/usr/src/*", path, 0);
+}
+
 static void note_binary(const struct binary *binary, double sourceless_percent)
 {
     if (binary->state == BINARY_CHANGED)
@@ -39,8 +48,10 @@ static void note_binary(const struct binary *binary, double sourceless_percent)
                      binary->path);
     else
         message_warn("%s has no debug information for %.0f%% of the time, so files and inlined "
-                     "functions are missing; build it with -g, and do not strip it",
-                     binary->path, sourceless_percent);
+                     "functions are missing; %s",
+                     binary->path, sourceless_percent,
+                     is_packaged(binary->path) ? "install its package of debug symbols"
+                                               : "build it with -g, and do not strip it");
 }
 
 static void note_binaries(const struct samples *samples, const uint64_t *sourceless)
@@ -59,6 +70,14 @@ static void note_binaries(const struct samples *samples, const uint64_t *sourcel
                      noted - MOST_BINARIES_NAMED);
 }
 
+static const char *way_to_larger_copies(const struct samples *samples)
+{
+    if (samples->event->sample_stack_user > LARGEST_COPY_KB * 1000)
+        return "";
+    return samples->end_unix_ns ? ". 'perf record --call-graph dwarf,65528' copies 64 KB"
+                                : ". At a lower rate, such as --perf=250, it copies up to 64 KB";
+}
+
 static void note_cut_stacks(const struct samples *samples)
 {
     const struct perf_event_attr *event = samples->event;
@@ -70,10 +89,12 @@ static void note_cut_stacks(const struct samples *samples)
                      percent);
     else if (2 * samples->too_deep_count > samples->cut_count)
         message_warn("%.0f%% of the stacks are cut, being deeper than the %u KB that perf copied; "
-                     "they stand under " PROFILE_CUT_STACK ", without their outer callers",
-                     percent, event->sample_stack_user / 1024);
+                     "they stand under " PROFILE_CUT_STACK ", without their outer callers%s",
+                     percent, (event->sample_stack_user + 512) / 1024,
+                     way_to_larger_copies(samples));
     else
-        message_warn("%.0f%% of the stacks are cut at code that has no unwind tables; they stand "
+        message_warn("%.0f%% of the stacks are cut at a frame that cannot be unwound, as in "
+                     "assembly, generated code or a function with a large unused array; they stand "
                      "under " PROFILE_CUT_STACK ", without their outer callers",
                      percent);
 }

@@ -27,7 +27,9 @@ enum {
  * gets to run. The buffers are locked memory, of which any user may have the smallest. */
 enum {
     SMALLEST_COPY = 8 << 10,
-    LARGEST_COPY = 32 << 10,
+    USUAL_COPY = 32 << 10,
+    LARGEST_COPY = 64 << 10, /* less a word, to fit into a record */
+    HIGHEST_RATE_OF_LARGEST_COPY = 500,
     SMALLEST_BUFFER = 512 << 10,
     ALL_BUFFERS = 256 << 20,
 };
@@ -53,14 +55,17 @@ static uint64_t most_buffer_bytes(void)
 /* A buffer should last for a quarter of a second, and the copies shrink until it lasts a tenth. */
 static struct settings choose_settings(unsigned rate, uint64_t most_bytes, bool with_build_ids)
 {
-    struct settings settings = {rate, LARGEST_COPY, SMALLEST_BUFFER, with_build_ids};
+    unsigned copy_bytes = rate <= HIGHEST_RATE_OF_LARGEST_COPY ? LARGEST_COPY : USUAL_COPY;
+    struct settings settings = {rate, copy_bytes, SMALLEST_BUFFER, with_build_ids};
 
-    while (settings.buffer_bytes < (uint64_t)rate * LARGEST_COPY / 4 &&
+    while (settings.buffer_bytes < (uint64_t)rate * copy_bytes / 4 &&
            2 * settings.buffer_bytes <= most_bytes)
         settings.buffer_bytes *= 2;
     while (settings.copy_bytes > SMALLEST_COPY &&
            settings.buffer_bytes < (uint64_t)rate * settings.copy_bytes / 10)
         settings.copy_bytes /= 2;
+    if (settings.copy_bytes == LARGEST_COPY)
+        settings.copy_bytes -= sizeof(uint64_t);
     return settings;
 }
 

@@ -116,6 +116,7 @@ static void take_stack_copy(struct cursor *body, struct perf_record *record)
     record->sample.form = STACK_COPY;
     record->data = cursor_take(body, room);
     record->size = room ? cursor_u64(body) : 0;
+    record->sample.is_copy_full = room && record->size == room;
     body->overrun |= record->size > room;
 }
 

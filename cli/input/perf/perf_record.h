@@ -36,6 +36,7 @@ struct perf_sample {
     uint64_t period; /* nanoseconds or cycles since the sample before */
     uint64_t address;
     bool in_kernel;
+    bool is_copy_full; /* else it ends at the top of the stack, or at a page not yet touched */
     enum perf_stack_form form;
     uint64_t registers[PERF_REGISTERS]; /* as the kernel numbers them */
 };

@@ -103,7 +103,8 @@ static struct child_end sample(struct run *run, unsigned rate, struct profile *p
     struct child_end end = child_wait(&run->child);
     if (run->samples->process_count) {
         note_limits(run, rate, run->child.name);
-        unseen_time_finish(&run->unseen, run->samples, run->child.pid, &run->child.usage);
+        unseen_time_finish(&run->unseen, run->samples, run->child.pid, &run->child.usage,
+                           is_complete);
         perf_profile(run->samples, is_complete, profile);
     } else if (end.started) {
         message_warn("perf saw nothing of %s; it may not sample a set-user-ID program",

@@ -109,8 +109,41 @@ static uint64_t timeval_ns(struct timeval time)
     return timespec_ns((struct timespec){time.tv_sec, time.tv_usec * 1000});
 }
 
+/* Only then are the program's accounts sure to be whole: they lack a child that nobody waited for.
+ */
+static bool is_one_process(const struct samples *samples, uint32_t pid)
+{
+    for (size_t index = 0; index < samples->process_count; index++)
+        if (samples->processes[index].pid != pid)
+            return false;
+    return true;
+}
+
+/* On a shared core the ticks can miss a quarter of the system time, but the sum of user and system
+ * time is exact. What the samples leave of that sum is the kernel's, unless perf can have missed
+ * it: a thread ends with part of a period left over on each processor. */
+static void correct_system_time(struct unseen_time *unseen, struct samples *samples,
+                                uint64_t cpu_ns)
+{
+    uint64_t rest_ns = subtract_known(cpu_ns, samples->weight);
+    uint64_t missed = samples->lost_count + samples->thread_count * sysconf(_SC_NPROCESSORS_ONLN);
+    uint64_t kernel_ns =
+        larger_of(unseen->added_ns, subtract_known(rest_ns, missed * samples_period_ns(samples)));
+
+    /* Far more than the ticks saw is something else, such as a set-user-ID program. */
+    kernel_ns = smaller_of(smaller_of(kernel_ns, rest_ns), 2 * unseen->added_ns);
+    for (size_t index = 0; index < samples->stretches.count; index++) {
+        struct sampled_stretch *stretch = &samples->stretches.items[index];
+
+        if (!samples->threads[samples_node(samples, stretch->node)->key.thread].tid)
+            stretch->weight =
+                (uint64_t)((double)stretch->weight * (double)kernel_ns / (double)unseen->added_ns);
+    }
+    unseen->added_ns = kernel_ns;
+}
+
 void unseen_time_finish(struct unseen_time *unseen, struct samples *samples, uint32_t pid,
-                        const struct rusage *usage)
+                        const struct rusage *usage, bool is_complete)
 {
     uint64_t system_ns = timeval_ns(usage->ru_stime), period_ns = samples_period_ns(samples);
     uint64_t cpu_ns = system_ns + timeval_ns(usage->ru_utime);
@@ -120,6 +153,8 @@ void unseen_time_finish(struct unseen_time *unseen, struct samples *samples, uin
         program--;
     if (samples->event->exclude_kernel)
         add_last_system_time(unseen, samples, program, subtract_known(system_ns, unseen->added_ns));
+    if (unseen->added_ns && is_complete && is_one_process(samples, pid))
+        correct_system_time(unseen, samples, cpu_ns);
 
     uint64_t gap_ns = subtract_known(cpu_ns, samples->weight + unseen->added_ns);
     if (gap_ns < cpu_ns / 100 * LEAST_GAP_PERCENT + LEAST_GAP_NS + LEAST_GAP_SAMPLES * period_ns)

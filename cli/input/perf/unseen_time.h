@@ -20,8 +20,8 @@ struct unseen_time {
 void unseen_time_poll(struct unseen_time *unseen, struct samples *samples);
 
 /* Adds what is still missing from `usage`, which is that of the program `pid` and of the children
- * that it waited for. It frees `unseen`. */
+ * that it waited for. `is_complete` says that perf sampled to the end. It frees `unseen`. */
 void unseen_time_finish(struct unseen_time *unseen, struct samples *samples, uint32_t pid,
-                        const struct rusage *usage);
+                        const struct rusage *usage, bool is_complete);
 
 #endif

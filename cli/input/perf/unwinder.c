@@ -6,9 +6,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* With less than this left of a thread's stack, a copy that ends was not merely too short. */
-enum { SMALLEST_COPY = 64 };
-
 /* A binary's call frame information. */
 struct frame_tables {
     uint32_t key; /* the binary */
@@ -143,7 +140,9 @@ static bool unwind_copy(struct unwinder *unwinder, const struct address_space *s
         if (rule->is_outermost)
             return true;
         if (!unwind_rule_apply(rule, &frame)) {
-            stack->is_too_deep = rule->count && record->size >= SMALLEST_COPY;
+            stack->is_too_deep =
+                rule->count && record->sample.is_copy_full &&
+                frame.registers[STACK_POINTER] > frame.stack_address + frame.stack_size;
             return false;
         }
         if (rule->count && !frame.registers[INSTRUCTION_POINTER])

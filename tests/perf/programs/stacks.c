@@ -123,6 +123,21 @@ APART void system_calls(void)
     RETURN_HERE();
 }
 
+static void *read_then_work(void *name)
+{
+    reader();
+    return worker(name);
+}
+
+APART void reading_threads(void)
+{
+    pthread_t other;
+
+    pthread_create(&other, NULL, read_then_work, "other");
+    worker("first");
+    pthread_join(other, NULL);
+}
+
 static void handler(int number)
 {
     (void)number;
@@ -161,12 +176,14 @@ APART void odd_frames(void)
     RETURN_HERE();
 }
 
+/* big_frame SIZE FILLED: perf's copy of a stack ends at a page that was never touched. */
 APART void big_frame(void)
 {
-    volatile char room[100000];
+    volatile char room[atoi(arguments[2])];
 
-    room[0] = 0;
-    helper("big_frame", 100);
+    for (int at = atoi(arguments[3]); at--;)
+        room[at] = 0;
+    helper("big_frame", 200);
     room[1] = room[0];
 }
 
@@ -196,9 +213,16 @@ int main(int count, char **words)
         const char *name;
         void (*run)(void);
     } scenarios[] = {
-        {"callers", callers},       {"phases", phases},       {"threads", threads},
-        {"children", children},     {"libraries", libraries}, {"system_calls", system_calls},
-        {"odd_frames", odd_frames}, {"big_frame", big_frame}, {"brief_threads", brief_threads},
+        {"callers", callers},
+        {"phases", phases},
+        {"threads", threads},
+        {"children", children},
+        {"libraries", libraries},
+        {"system_calls", system_calls},
+        {"odd_frames", odd_frames},
+        {"big_frame", big_frame},
+        {"brief_threads", brief_threads},
+        {"reading_threads", reading_threads},
     };
 
     arguments = words;
