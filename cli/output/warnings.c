@@ -224,6 +224,8 @@ const char *warnings_empty_sentence(const struct summary *summary, enum time_kin
 
     if (figures_time(&summary->traced, time) || summary->left_out.self_ns)
         return NULL;
+    if (summary_is_from_perf(summary) && time == TIME_WAIT)
+        return NULL; /* perf_sentence() says why */
     if (summary->traced.self_ns)
         return name_printf("The traced code had no %s%s.", time_phrase(time), when);
     if (summary->foreign_count == summary->process_count && !summary->is_window)

@@ -1,5 +1,6 @@
 """perf.data as a TRACE: files that perf wrote, and made-up ones for what it seldom writes."""
 
+import gzip
 import os
 import random
 import struct
@@ -65,6 +66,7 @@ class MadeUp(sampling.TestCase):
 
     def test_refusals(self):
         self.assertIn("-e cpu-clock", self.refusal(made_up(PAGE_FAULTS, sample(3))))
+        self.assertIn("unpack or save it", self.refusal(gzip.compress(made_up(CLOCK, sample(3)))))
         self.assertIn("no samples", self.refusal(made_up(CLOCK)))
         self.assertIn("cut short", self.refusal(made_up(CLOCK, sample(3))[:-4]))
         self.assertIn("cut short", self.refusal(b"PERFILE2"))

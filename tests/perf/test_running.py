@@ -1,9 +1,11 @@
 """`ttrace run --perf` leaves the program as it is, and says why when perf cannot sample."""
 
+import errno
 import os
 import shutil
 import signal
 import subprocess
+from pathlib import Path
 
 import sampling
 import support
@@ -32,7 +34,10 @@ class WithoutPerf(sampling.TestCase):
         self.assertIn("linux-perf", self.refused(None))
 
     def test_no_permission(self):
-        self.assertIn("sysctl kernel.perf_event_paranoid=2", self.refused(REFUSING_PERF))
+        level = int(Path("/proc/sys/kernel/perf_event_paranoid").read_text())
+        message = self.refused(REFUSING_PERF)
+        self.assertIn(f"kernel.perf_event_paranoid is {level}", message)
+        self.assertIn("sysctl kernel.perf_event_paranoid=2" if level > 2 else "--cap-add PERFMON", message)
 
     def test_any_other_failure_is_quoted(self):
         self.assertIn("perf said: no such \\x1b", self.refused("#!/bin/sh\necho 'no such \x1b' >&2; exit 1\n"))
@@ -55,6 +60,20 @@ class Running(sampling.TestCase):
         run = self.sample("sh", "-c", "kill -KILL $$", status=128 + signal.SIGKILL)
         self.assertIn("ended by signal 9", run.result.stderr)
         self.assertEqual(self.sample("./absent", status=2).notes, ["ttrace: cannot run ./absent: No such file or directory"])
+
+    def test_a_sandbox_that_refuses_perf(self):
+        self.need_perf()
+        self.work.run(sampling.CC, sampling.PROGRAMS / "sandbox.c", "-o", "sandbox")
+        for error, cause in [(errno.EPERM, "--cap-add PERFMON"), (errno.ENOSYS, "has no perf_event_open")]:
+            self.assertIn(cause, self.work.run("./sandbox", error, TTRACE, "run", "--perf", "touch", "ran", status=2).stderr)
+        self.assertFalse((self.work.folder / "ran").exists())
+
+    def test_samples_that_perf_loses_keep_their_time(self):
+        script = 'perf=$(pgrep -x -P $PPID perf); kill -STOP $perf; ./stacks callers; ./stacks callers; kill -CONT $perf; ./stacks callers'
+        self.build_stacks("-g")
+        run = self.sample("taskset", "-c", min(os.sched_getaffinity(0)), "sh", "-c", script)  # into one buffer
+        self.assertRegex(run.result.stderr, r"perf lost \d+ samples")
+        self.assert_near(support.report(run.traces)["traced_ns"] / 1e6, 3 * sum(run.clock_ms.values()))
 
     def start(self, script):
         self.need_perf()

@@ -61,6 +61,9 @@ class Stacks(sampling.TestCase):
             parsed = support.report(run.traces, by=by)
             self.assert_near(parsed["traced_ns"] / 1e6, sum(run.clock_ms.values()), by)
             self.assertEqual(parsed["cpu_ns"], parsed["traced_ns"])
+        waiting = self.work.run(TTRACE, "report", "--by", "wait", run.traces).stdout
+        self.assertIn("perf samples CPU time alone", waiting)
+        self.assertNotIn("code had no waiting", waiting)
         for form in ("html", "pprof"):
             self.work.run(TTRACE, "export", "--to", form, "-o", form, run.traces)
         self.work.run(TTRACE, "merge", "-o", "merged.json", run.traces)

@@ -218,7 +218,11 @@ static bool is_blank(const unsigned char *bytes, size_t size)
 static void note_syntax_error(struct stream *stream, const unsigned char *bytes, size_t size)
 {
     if (!has_tokens(stream) && !stream->recognized && !stream->depth) {
-        json_fail(&stream->ready, "it is not JSON in UTF-8");
+        bool is_perf = size >= strlen("PERFILE") && !memcmp(bytes, "PERFILE", strlen("PERFILE"));
+
+        json_fail(&stream->ready,
+                  is_perf ? "perf's data is read only from a plain file; unpack or save it first"
+                          : "it is not JSON in UTF-8");
         return;
     }
     size_t at = yajl_get_bytes_consumed(stream->parser);

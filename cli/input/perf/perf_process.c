@@ -20,7 +20,8 @@ enum {
     CONTROL_DESCRIPTOR = 3,
     PIPE_BYTES = 1 << 20,
     MOST_ERROR_BYTES = 2048,
-    MOST_ERROR_LINES = 4
+    MOST_ERROR_LINES = 4,
+    HIGHEST_PARANOIA = 2, /* at which users may sample their own programs */
 };
 
 /* Each sample has a copy of the top of the stack, and waits in its processor's buffer until perf
@@ -207,10 +208,16 @@ static void explain_forbidden(void)
             level[strcspn(level, "\n")] = '\0';
         fclose(file);
     }
-    message_warn("perf has no permission to sample here. It needs kernel.perf_event_paranoid to be "
-                 "2 or less, and that is %s: 'sudo sysctl kernel.perf_event_paranoid=2' sets it. A "
-                 "container also needs '--cap-add PERFMON'. The plugin needs no permission",
-                 level);
+    if (file && atoi(level) <= HIGHEST_PARANOIA)
+        message_warn("perf has no permission to sample here, though kernel.perf_event_paranoid is "
+                     "%s, which is low enough. A container or sandbox forbids it: Docker needs "
+                     "'--cap-add PERFMON'. The plugin needs no permission",
+                     level);
+    else
+        message_warn("perf has no permission to sample here, since kernel.perf_event_paranoid is "
+                     "%s; 'sudo sysctl kernel.perf_event_paranoid=2' allows it. A container also "
+                     "needs '--cap-add PERFMON'. The plugin needs no permission",
+                     level);
 }
 
 /* The second try asks only for what every kernel grants every user. */
@@ -236,6 +243,9 @@ bool perf_process_start(struct perf_process *perf, struct child *child, unsigned
         message_warn("cannot run perf: %s", strerror(error));
     } else if (is_forbidden(errors)) {
         explain_forbidden();
+    } else if (strstr(errors, strerror(ENOSYS))) {
+        message_warn("perf cannot sample here: this kernel or sandbox has no perf_event_open. The "
+                     "plugin works without it");
     } else {
         message_warn("perf could not start to sample; it must be of version 5.12 or later");
         quote(errors);

@@ -184,7 +184,7 @@ APART void big_frame(void)
     for (int at = atoi(arguments[3]); at--;)
         room[at] = 0;
     helper("big_frame", 200);
-    room[1] = room[0];
+    __asm__ volatile("" : : "r"(room));
 }
 
 static void *brief(void *unused)
