@@ -104,13 +104,32 @@ __attribute__((__constructor__)) static void ttrace_start_(void)
 #endif
 #endif
 
+#if defined(__cplusplus) && (__cplusplus >= 202002L || defined(__cpp_modules))
+/* What a module exports may not use a static function. */
+#define TTRACE_LOCAL_ inline TTRACE_ATTRIBUTE_(__visibility__("hidden"))
+#else
+#define TTRACE_LOCAL_ static __inline
+#endif
+
 #ifdef __clang__
 /* Control-flow integrity would stop the program at a call into the runtime. */
-#define TTRACE_STATIC_ static __inline __attribute__((__no_sanitize__("cfi"))) TTRACE_NEVER
+#define TTRACE_STATIC_ TTRACE_LOCAL_ __attribute__((__no_sanitize__("cfi"))) TTRACE_NEVER
 #else
-#define TTRACE_STATIC_ static __inline TTRACE_NEVER
+#define TTRACE_STATIC_ TTRACE_LOCAL_ TTRACE_NEVER
 #endif
 #define TTRACE_INLINE_ TTRACE_STATIC_ TTRACE_ATTRIBUTE_(__always_inline__)
+
+/* In a constexpr function, the macros do nothing while the compiler evaluates it. */
+#if defined(__cplusplus) && __cplusplus >= 201402L && defined(__has_builtin)
+#if __has_builtin(__builtin_is_constant_evaluated)
+#define TTRACE_CONSTEXPR_ TTRACE_INLINE_ constexpr
+#define TTRACE_RUNNING_ (!__builtin_is_constant_evaluated())
+#endif
+#endif
+#ifndef TTRACE_CONSTEXPR_
+#define TTRACE_CONSTEXPR_ TTRACE_INLINE_
+#define TTRACE_RUNNING_ 1
+#endif
 
 #ifdef TTRACE_MODULE_
 #define TTRACE_API_ (TTRACE_MODULE_->api)
@@ -186,9 +205,9 @@ TTRACE_INLINE_ int ttrace_write(const char *path)
     return TTRACE_API_ ? TTRACE_API_->write(path) : 0;
 }
 
-TTRACE_INLINE_ int ttrace_wants_detail_(void)
+TTRACE_CONSTEXPR_ int ttrace_wants_detail_(void)
 {
-    return TTRACE_API_ && TTRACE_API_->wants_detail();
+    return TTRACE_RUNNING_ && TTRACE_API_ && TTRACE_API_->wants_detail();
 }
 
 TTRACE_STATIC_ void ttrace_detail_(const char *format, ...)
@@ -207,9 +226,12 @@ TTRACE_STATIC_ void ttrace_detail_(const char *format, ...)
 #ifdef TTRACE_MODULE_
 
 /* The plugin knows a function that opens a scope by its calls to ttrace_scope_*(). */
-TTRACE_INLINE_ uint64_t ttrace_scope_open(uint32_t *slot, const char *category, const char *name,
-                                          const char *file, int line)
+TTRACE_CONSTEXPR_ uint64_t ttrace_scope_open(uint32_t *slot, const char *category, const char *name,
+                                             const char *file, int line)
 {
+    if (!TTRACE_RUNNING_)
+        return 0;
+
     const struct ttrace_module *module = TTRACE_MODULE_;
     uint32_t site = __atomic_load_n(slot, __ATOMIC_RELAXED);
 
@@ -223,9 +245,12 @@ TTRACE_INLINE_ uint64_t ttrace_scope_open(uint32_t *slot, const char *category, 
 }
 
 /* With an older runtime, a task is an ordinary scope. */
-TTRACE_INLINE_ uint64_t ttrace_scope_open_from(uint32_t *slot, ttrace_origin origin,
-                                               const char *name, const char *file, int line)
+TTRACE_CONSTEXPR_ uint64_t ttrace_scope_open_from(uint32_t *slot, ttrace_origin origin,
+                                                  const char *name, const char *file, int line)
 {
+    if (!TTRACE_RUNNING_)
+        return 0;
+
     const struct ttrace_module *module = TTRACE_MODULE_;
     uint32_t site = __atomic_load_n(slot, __ATOMIC_RELAXED);
 
@@ -240,39 +265,65 @@ TTRACE_INLINE_ uint64_t ttrace_scope_open_from(uint32_t *slot, ttrace_origin ori
     return module->begin(site);
 }
 
-TTRACE_INLINE_ uint64_t ttrace_scope_open_dynamic(const char *category, const char *name,
-                                                  const char *file, int line)
+TTRACE_CONSTEXPR_ uint64_t ttrace_scope_open_dynamic(const char *category, const char *name,
+                                                     const char *file, int line)
 {
+    if (!TTRACE_RUNNING_)
+        return 0;
+
     const struct ttrace_module *module = TTRACE_MODULE_;
     return module->api ? module->begin(module->api->dynamic_site(category, name, file, line)) : 0;
 }
 
-TTRACE_INLINE_ void ttrace_scope_close(const uint64_t *token)
+TTRACE_CONSTEXPR_ void ttrace_scope_close(const uint64_t *token)
 {
     if (*token)
         TTRACE_MODULE_->end(*token);
 }
 
 #define TTRACE_PASTE_(prefix, number) prefix##number
+/* If it were const, C++ would first try to initialise it at compile time, and succeed. */
 #define TTRACE_TOKEN_(number)                                                                      \
-    const uint64_t TTRACE_PASTE_(ttrace_token_, number)                                            \
+    uint64_t TTRACE_PASTE_(ttrace_token_, number)                                                  \
         __attribute__((__cleanup__(ttrace_scope_close), __unused__))
 
 #ifdef __cplusplus
-/* A static in an inline function would be a unique symbol, which stops dlclose() from unloading. */
+/* A site's slot is named by a hash of the site, so that every file and module agrees on it. It is
+ * hidden, since a unique symbol would stop dlclose() from unloading a library. */
 extern "C++" {
-namespace
-{
-template <int Number>
-struct ttrace_slot_ {
+#if defined(__cpp_modules) && !defined(__clang__)
+/* GCC leaves it to the C++ module that uses it, which may be in another library. */
+template <uint64_t Hash>
+struct __attribute__((__visibility__("default"))) ttrace_slot_ {
+    static inline uint32_t site __attribute__((__used__));
+};
+#else
+template <uint64_t Hash>
+struct __attribute__((__visibility__("hidden"))) ttrace_slot_ {
     static uint32_t site;
 };
-template <int Number>
-uint32_t ttrace_slot_<Number>::site;
-} // namespace
+template <uint64_t Hash>
+uint32_t ttrace_slot_<Hash>::site;
+#endif
+
+constexpr uint64_t ttrace_mix_(uint64_t left, uint64_t right)
+{
+    return (left ^ left >> 29) * 0x9e3779b97f4a7c15U + (right ^ right >> 32) * 0xd6e8feb86659fd93U;
 }
+
+/* By halves, because a compiler limits the depth of recursion. */
+constexpr uint64_t ttrace_hash_(const char *text, uint64_t size)
+{
+    return size == 1 ? static_cast<unsigned char>(*text) + 1U
+                     : ttrace_mix_(ttrace_hash_(text, size / 2),
+                                   ttrace_hash_(text + size / 2, size - size / 2));
+}
+}
+#define TTRACE_SLOT_OF_(text)                                                                      \
+    (&ttrace_slot_<ttrace_mix_(ttrace_hash_(text, sizeof(text)), __LINE__)>::site)
 #define TTRACE_LITERAL_(number, open, first, name)                                                 \
-    TTRACE_TOKEN_(number) = open(&ttrace_slot_<number>::site, first, "" name, __FILE__, __LINE__)
+    TTRACE_TOKEN_(number) =                                                                        \
+        open(TTRACE_SLOT_OF_(__FILE__ "\n" #first "\n" name), first, "" name, __FILE__, __LINE__)
 #else
 #define TTRACE_LITERAL_(number, open, first, name)                                                 \
     static uint32_t TTRACE_PASTE_(ttrace_slot_, number);                                           \

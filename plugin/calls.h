@@ -22,6 +22,13 @@ const struct call_hooks *calls_find(const char *symbol);
 /* As calls_find(), for a call whose first argument is this constant, as in syscall(SYS_fork). */
 const struct call_hooks *calls_find_by_number(const char *symbol, uint64_t number);
 
+/* Whether a back end has to hook such a call where it lowers OpenMP, and not with the others. */
+bool calls_is_openmp(const struct call_hooks *hooks);
+
+/* Whether a `lib:` rule may put anything around a call of this. It may not where the call leaves
+ * the stack or returns twice, nor where the runtime accounts for it, nor if it is ttrace's own. */
+bool calls_may_be_traced(const char *symbol);
+
 /* The hooks of one kind of call, such as TTRACE_CALL_SETJMP for any other that returns twice. */
 const struct call_hooks *calls_of_kind(enum ttrace_call call);
 

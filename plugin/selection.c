@@ -1,7 +1,10 @@
 #include "plugin/selection.h"
 
+#include "common/abi/abi.h"
 #include "common/filter/filter.h"
 #include "plugin/heap.h"
+#include "plugin/libc_names.h"
+#include "plugin/literal_names.h"
 #include "plugin/string_set.h"
 
 #include <libgen.h>
@@ -17,6 +20,7 @@ struct selection {
     struct filter *filter;
     const char *filter_path, *filter_stamp;
     const char *subfolder; /* the compiler's folder from the filter's, if it is below that */
+    struct literal_names literals;
     bool lists;
     struct string_set strings, listed;
 };
@@ -33,6 +37,7 @@ void selection_free(struct selection *selection)
 {
     if (!selection)
         return;
+    literal_names_free(&selection->literals);
     filter_free(selection->filter);
     string_set_free(&selection->strings);
     string_set_free(&selection->listed);
@@ -80,6 +85,7 @@ static const char *set_filter(struct selection *selection, const char *path)
     selection->filter_path = keep(selection, strdup(path));
     selection->filter_stamp =
         keep(selection, format_text("<ttrace-filter-%08x>", filter_digest(selection->filter)));
+    literal_names_start(&selection->literals, selection->filter);
     find_subfolder(selection);
     return NULL;
 }
@@ -121,6 +127,11 @@ bool selection_has_categories(const struct selection *selection)
     return selection->filter && filter_has_categories(selection->filter);
 }
 
+const char *selection_folder(const struct selection *selection)
+{
+    return selection->subfolder;
+}
+
 const char *selection_check_category(const char *category, size_t length)
 {
     if (!length)
@@ -132,26 +143,73 @@ const char *selection_check_category(const char *category, size_t length)
     return NULL;
 }
 
-static struct filter_verdict ask_filter(const struct selection *selection,
-                                        const struct selection_function *function, const char *name)
-{
-    if (!selection->filter)
-        return (struct filter_verdict){0};
+/* A function as the filter wants it described. */
+struct subject {
+    struct filter_function facts;
+    char *name, *other_symbol;
+};
 
-    char *variant = name_complete_variant(function->symbol, name, selection->demangler);
-    struct filter_function subject = {
+static struct subject subject_of(const struct selection *selection,
+                                 const struct selection_function *function)
+{
+    const char *symbol = name_symbol(function->symbol);
+    bool is_libcs = function->external && function->system && strncmp(symbol, "_Z", 2) != 0;
+    char *name =
+        is_libcs ? libc_source_name(symbol) : name_from_symbol(symbol, selection->demangler);
+    char *other = is_libcs ? libc_small_file_name(name)
+                           : name_complete_variant(symbol, name, selection->demangler);
+
+    return (struct subject){
+        .facts = {.name = name,
+                  .symbol = symbol,
+                  .other_symbol = other,
+                  .file = function->file,
+                  .folder = selection->subfolder,
+                  .system = function->system,
+                  .external = function->external,
+                  .generated = function->generated,
+                  .trivial = function->trivial},
         .name = name,
-        .symbol = name_symbol(function->symbol),
-        .other_symbol = variant,
-        .file = function->file,
-        .folder = selection->subfolder,
-        .system = function->system,
-        .generated = function->generated,
-        .trivial = function->trivial,
+        .other_symbol = other,
     };
-    struct filter_verdict verdict = filter_apply(selection->filter, &subject);
-    free(variant);
-    return verdict;
+}
+
+static void subject_free(const struct subject *subject)
+{
+    free(subject->name);
+    free(subject->other_symbol);
+}
+
+/* Such as _FORTIFY_SOURCE puts around memcpy(). The call inside it is what a rule takes. */
+static bool is_libc_wrapper(const struct selection_function *function, const char *name)
+{
+    return function->system && function->always_inline && !strstr(name, "::");
+}
+
+static struct filter_verdict ask_filter(const struct selection *selection,
+                                        const struct selection_function *function,
+                                        const struct subject *subject)
+{
+    if (!selection->filter || is_libc_wrapper(function, subject->name))
+        return (struct filter_verdict){0};
+    return filter_apply(selection->filter, &subject->facts);
+}
+
+/* What the files that only declare a function make of their calls of it. They may have it from a
+ * system header, as they have a program's own malloc(), and then its plain name is enough. */
+static struct filter_verdict ask_as_callers_do(const struct selection *selection,
+                                               const struct selection_function *function,
+                                               const struct subject *subject)
+{
+    struct filter_function callee = {.name = subject->name,
+                                     .symbol = subject->facts.symbol,
+                                     .other_symbol = subject->other_symbol,
+                                     .system = true,
+                                     .external = true};
+
+    if (!selection->filter || !function->exported)
+        return (struct filter_verdict){0};
+    return filter_apply(selection->filter, &callee);
 }
 
 static const char *describe_rule(struct selection *selection,
@@ -174,30 +232,38 @@ static const char *describe_rule(struct selection *selection,
     return timed ? timed : category;
 }
 
-struct selection_choice selection_choose(struct selection *selection,
-                                         const struct selection_function *function)
+static struct selection_choice choose(struct selection *selection,
+                                      const struct selection_function *function,
+                                      const struct subject *subject)
 {
-    if (function->never || (!function->annotated && !selection->filter))
+    struct filter_verdict verdict = ask_filter(selection, function, subject);
+    bool timed = function->annotated || verdict.timed;
+
+    if (function->never || (!timed && !verdict.category))
         return (struct selection_choice){.kind = SELECTION_NONE};
 
-    char *name = name_from_symbol(function->symbol, selection->demangler);
-    struct filter_verdict verdict = ask_filter(selection, function, name);
-    const char *category = function->category ? function->category : verdict.category;
-    bool timed = function->annotated || verdict.timed;
-    if (!timed && !category) {
-        free(name);
-        return (struct selection_choice){.kind = SELECTION_NONE};
+    struct filter_verdict callers = {0};
+    if (timed)
+        callers = ask_as_callers_do(selection, function, subject);
+    if (!verdict.category) {
+        verdict.category = callers.category;
+        verdict.category_by = callers.category_by;
     }
+
+    const char *category = function->category ? function->category : verdict.category;
     return (struct selection_choice){
         .kind = timed ? SELECTION_TIMED : SELECTION_SAMPLED,
-        .name = keep(selection, name),
+        .name = keep(selection, strdup(subject->name)),
         .category = category ? keep(selection, strdup(category)) : NULL,
         .rule = describe_rule(selection, function, &verdict),
+        .library = function->system || function->external,
+        .may_be_traced = function->external && (!function->system || libc_allocates(subject->name)),
+        .timed_by_callers = callers.timed,
     };
 }
 
-void selection_list(struct selection *selection, const struct selection_function *function,
-                    const struct selection_choice *choice)
+static void list(struct selection *selection, const struct selection_function *function,
+                 const struct selection_choice *choice)
 {
     if (!selection->lists || choice->kind == SELECTION_NONE)
         return;
@@ -211,4 +277,89 @@ void selection_list(struct selection *selection, const struct selection_function
             *at = '?';
     if (string_set_take_new(&selection->listed, line))
         fprintf(stderr, "ttrace: %s\n", selection->listed.items[selection->listed.count - 1]);
+}
+
+static struct selection_choice decide(struct selection *selection,
+                                      const struct selection_function *function, bool records)
+{
+    if (!function->annotated && !selection->filter)
+        return (struct selection_choice){.kind = SELECTION_NONE};
+
+    struct subject subject = subject_of(selection, function);
+    struct selection_choice choice = choose(selection, function, &subject);
+    if (records) {
+        literal_names_mark(&selection->literals, &subject.facts, false);
+        list(selection, function, &choice);
+    }
+    subject_free(&subject);
+    return choice;
+}
+
+struct selection_choice selection_choose(struct selection *selection,
+                                         const struct selection_function *function)
+{
+    return decide(selection, function, false);
+}
+
+struct selection_choice selection_record(struct selection *selection,
+                                         const struct selection_function *function)
+{
+    return decide(selection, function, true);
+}
+
+struct selection_function selection_callee(const char *symbol, bool system)
+{
+    return (struct selection_function){
+        .symbol = symbol, .file = TTRACE_LIBRARY_FILE, .system = system, .external = true};
+}
+
+bool selection_takes_implied_calls(struct selection *selection)
+{
+    static const char *const implied[] = {"memcpy", "memmove", "memset"};
+
+    for (size_t i = 0; i < sizeof implied / sizeof *implied; i++) {
+        struct selection_function callee = selection_callee(implied[i], true);
+
+        if (selection_choose(selection, &callee).kind != SELECTION_NONE)
+            return true;
+    }
+    return false;
+}
+
+bool selection_yields(struct selection *selection, const char *symbol)
+{
+    if (!selection->filter || !filter_has_yields(selection->filter))
+        return false;
+
+    struct subject subject = subject_of(selection, &(struct selection_function){.symbol = symbol});
+    bool yields = filter_yields(selection->filter, &subject.facts);
+    literal_names_mark(&selection->literals, &subject.facts, true);
+    subject_free(&subject);
+    return yields;
+}
+
+const char *selection_timed_marker(struct selection *selection, const char *symbol)
+{
+    return keep(selection, format_text("ttrace.timed.%s", name_symbol(symbol)));
+}
+
+struct selection_rules selection_matched_names(struct selection *selection)
+{
+    struct selection_rules rules;
+
+    rules.text = literal_names_list(&selection->literals, LITERAL_NAMES_MATCHED, &rules.size);
+    return rules;
+}
+
+struct selection_rules selection_all_names(struct selection *selection)
+{
+    struct selection_rules rules;
+
+    rules.text = literal_names_list(&selection->literals, LITERAL_NAMES_ALL, &rules.size);
+    return rules;
+}
+
+const char *selection_all_names_symbol(struct selection *selection)
+{
+    return keep(selection, format_text("ttrace.rules.%08x", filter_digest(selection->filter)));
 }

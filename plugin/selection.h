@@ -17,7 +17,7 @@ extern "C" {
 
 struct selection;
 
-/* A function definition, as the compiler knows it. Zeros are the defaults. */
+/* A function, as the compiler knows it. Zeros are the defaults. */
 struct selection_function {
     const char *symbol; /* the assembler name; a leading '*' or '\1' is ignored */
     const char *file;   /* as #line gives it, before any -ffile-prefix-map; may be NULL */
@@ -25,9 +25,12 @@ struct selection_function {
     bool annotated;       /* has the attribute `ttrace` */
     const char *category; /* that attribute's argument, or NULL */
     bool never;           /* has the attribute `no_ttrace` */
-    bool system;          /* defined in a system header */
-    bool generated;       /* by the compiler; a lambda's body is the user's, and is not */
-    bool trivial;         /* declared inline, with no loop and no call */
+    bool system;          /* defined in a system header, or if it is external, declared in one */
+    bool external;        /* only declared here; see selection_callee() */
+    bool exported;        /* other files may call it with only a declaration */
+    bool always_inline;
+    bool generated; /* by the compiler; a lambda's body is the user's, and is not */
+    bool trivial;   /* declared inline, with no loop and no call */
 };
 
 enum selection_kind { SELECTION_NONE, SELECTION_TIMED, SELECTION_SAMPLED };
@@ -38,6 +41,12 @@ struct selection_choice {
     const char *name;     /* as reports show it */
     const char *category; /* NULL if it takes its caller's; equal categories are equal pointers */
     const char *rule;     /* what chose it: "attribute", or "app.filter:3: include parse_*" */
+    bool library;         /* it is what `lib:` takes: a system header's, or external */
+    /* Of an external function: it may be the program's own, and traced, in another file. */
+    bool may_be_traced;
+    /* Of a timed definition: a `lib:` rule times the calls of it from other files too. The back end
+     * then defines selection_timed_marker(), and those calls open no scope where they find it. */
+    bool timed_by_callers;
 };
 
 /* `demangler` is the compiler's own, for the symbols that the C++ library cannot read, or NULL. */
@@ -64,6 +73,9 @@ const char *selection_filter_stamp(const struct selection *selection);
 /* Whether any function can be sampled: the filter has a `category` rule. */
 bool selection_has_categories(const struct selection *selection);
 
+/* Where the compiler runs, from the filter's folder, if that is below it. Otherwise NULL. */
+const char *selection_folder(const struct selection *selection);
+
 #define SELECTION_BAD_ARGUMENTS                                                                    \
     "the attribute 'ttrace' takes one string literal, its category, or nothing"
 #define SELECTION_NEEDLESS_ARGUMENT "the attribute 'no_ttrace' takes no argument"
@@ -76,10 +88,33 @@ const char *selection_check_category(const char *category, size_t length);
 struct selection_choice selection_choose(struct selection *selection,
                                          const struct selection_function *function);
 
-/* With the option `list`, prints a function that was selected to stderr, once however often it is
- * passed. Otherwise it does nothing. */
-void selection_list(struct selection *selection, const struct selection_function *function,
-                    const struct selection_choice *choice);
+/* The same for a function that is part of the program. It notes the literal names that match, and
+ * with the option `list` prints the choice to stderr, once however often it is asked. */
+struct selection_choice selection_record(struct selection *selection,
+                                         const struct selection_function *function);
+
+/* Describes a function that this file calls and does not define. */
+struct selection_function selection_callee(const char *symbol, bool system);
+
+/* Whether the filter takes a function that optimisers call where the source does not: memcpy(). */
+bool selection_takes_implied_calls(struct selection *selection);
+
+/* Whether a `yields` rule names this callee. It notes the literal names that match. */
+bool selection_yields(struct selection *selection, const char *symbol);
+
+/* The name of a weak, exported byte that says "the definition of `symbol` is timed". */
+const char *selection_timed_marker(struct selection *selection, const char *symbol);
+
+/* A unit's `rules` and `shared_rules` (common/abi/abi.h), from what was noted so far. */
+struct selection_rules {
+    const char *text; /* valid until the next call; NULL if there is no such name */
+    size_t size;      /* with the final empty string's NUL */
+};
+struct selection_rules selection_matched_names(struct selection *selection);
+struct selection_rules selection_all_names(struct selection *selection);
+
+/* A symbol for the second, which is the same for all objects that are built with one filter. */
+const char *selection_all_names_symbol(struct selection *selection);
 
 #ifdef __cplusplus
 }

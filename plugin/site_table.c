@@ -47,7 +47,8 @@ static void append(struct site_table *table, const char *text)
 /* `site` has no null string. */
 static void append_entry(struct site_table *table, const struct site *site)
 {
-    char *head = format_text("%c%u", site->kind, site->line);
+    char *head = site->library ? format_text("%c%u%c", site->kind, site->line, TTRACE_SITE_LIBRARY)
+                               : format_text("%c%u", site->kind, site->line);
     bool same_file = table->last_file && !strcmp(site->file, table->last_file);
 
     append(table, head);

@@ -4,6 +4,7 @@
 
 #include "common/abi/abi.h"
 
+#include <stdbool.h>
 #include <stddef.h>
 
 #ifdef __cplusplus
@@ -19,6 +20,7 @@ struct site {
     const char *file;   /* after -ffile-prefix-map; "." and ".." are resolved here; may be NULL */
     unsigned line;
     const char *category; /* or NULL */
+    bool library;
 };
 
 struct site_table *site_table_create(void);

@@ -23,10 +23,12 @@
  *
  * Each unit has a constructor of priority TTRACE_PRIORITY, which no sanitizer instruments:
  *
- *     if (!module.searched) { module.searched = 1; module.enroll = find_runtime(); }
+ *     if (!module.searched) { module.enroll = find_runtime(); module.searched = 1; }
  *     if (module.enroll) module.enroll(&unit, uses the program's word ? &ttrace_word_1 : NULL);
  *
- * find_runtime() keeps errno, leaves no dlerror() behind, and does this:
+ * A scope that runs before that constructor calls it, so a unit may be enrolled more than once.
+ *
+ * find_runtime() keeps errno, leaves no dlerror() behind, and does this (plugin/enrollment.h):
  *
  *     gnu_get_libc_release();
  *     if (&ttrace_enroll) return ttrace_enroll;              a weak reference
@@ -38,7 +40,7 @@
  *         return dlsym(library, "ttrace_enroll");
  *     if (parked word.context != TTRACE_WARNED) {            one line for all modules
  *         parked word.context = TTRACE_WARNED;
- *         write(2, TTRACE_MISSING);
+ *         say why on stderr;
  *     }
  *
  * The first call is an anchor. A weak reference neither pulls a member out of libttrace.a nor keeps
@@ -49,13 +51,7 @@
 #define TTRACE_SONAME "libttrace.so.1"
 #define TTRACE_ENROLL_SYMBOL "ttrace_enroll"
 #define TTRACE_ANCHOR_SYMBOL "gnu_get_libc_release"
-/* libc's reserved names, since the program may have functions of the plain ones. */
-#define TTRACE_GETAUXVAL_SYMBOL "__getauxval"
-#define TTRACE_WRITE_SYMBOL "__write"
 #define TTRACE_WARNED 0x74740000U
-#define TTRACE_MISSING                                                                             \
-    "ttrace: cannot load " TTRACE_SONAME ", so this program runs untraced; install ttrace, or "    \
-    "link with -lttrace (a static program must)\n"
 
 /* Zeros until the runtime fills it in, and for ever in a timed site while tracing is off. */
 struct ttrace_slot {

@@ -1,6 +1,7 @@
 /* Reads a filter's text into patterns. */
 #include "common/filter/filter.h"
 
+#include "common/filter/filter.h"
 #include "common/filter/filter_mistakes.h"
 #include "common/filter/filter_patterns.h"
 

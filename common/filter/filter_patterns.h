@@ -2,7 +2,10 @@
 #ifndef TTRACE_FILTER_PATTERNS_H
 #define TTRACE_FILTER_PATTERNS_H
 
-#include "common/filter/filter.h"
+#include <stdbool.h>
+#include <stddef.h>
+
+struct filter;
 
 enum filter_rule { FILTER_CATEGORY, FILTER_INCLUDE, FILTER_EXCLUDE, FILTER_YIELDS };
 

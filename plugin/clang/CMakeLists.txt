@@ -2,8 +2,7 @@
 set(TTRACE_LLVM_ROOTS "/usr/lib/llvm-*" CACHE STRING
     "Globs for the LLVM installations, with Clang's headers, to build back ends for")
 
-set(passes abi.cc actions.cc callees.cc functions.cc ir.cc pipeline.cc sampled.cc special_calls.cc
-           timed.cc unit.cc word.cc)
+file(GLOB sources CONFIGURE_DEPENDS *.cc)
 
 function(add_clang_back_end root major)
   set(name clang-${major})
@@ -11,7 +10,7 @@ function(add_clang_back_end root major)
   if(NOT wanted OR major LESS 14 OR TARGET ttrace_${name})
     return()
   endif()
-  ttrace_add_back_end(${name} ${root}/bin/clang ${root}/bin/clang++ front_end.cc ${passes})
+  ttrace_add_back_end(${name} ${root}/bin/clang ${root}/bin/clang++ ${sources})
   target_include_directories(ttrace_${name} SYSTEM PRIVATE ${root}/include)
   # Reading LLVM's headers is nearly all of the build's time, so the passes read them once. What
   # runs here is little beside the compiler's own work, and is not worth optimising.

@@ -49,11 +49,47 @@ bool isScopeHook(const CallBase &call)
     return call.hasFnAttr(scopeHookAttribute);
 }
 
-LoadInst *loadBeforeHook(Builder &builder)
+void callSpecialHook(Builder &builder, size_t field, ttrace_call call, Value *position)
 {
-    LoadInst *load = loadHook(builder, MODULE_FIELD(before));
-    load->setVolatile(true);
-    return load;
+    LoadInst *hook = loadHook(builder, field);
+    hook->setVolatile(field == MODULE_FIELD(before));
+    emitIf(builder, builder.CreateIsNotNull(hook), [&] {
+        return callPointer(
+            builder, hook, builder.getVoidTy(),
+            {builder.getInt32(call), builder.CreatePointerCast(position, hook->getType())});
+    });
+}
+
+static Type *positionType(Builder &builder)
+{
+    return ArrayType::get(builder.getInt64Ty(), sizeof(ttrace_position) / sizeof(uint64_t));
+}
+
+Value *addPosition(Builder &builder)
+{
+    Value *position = addVariable(builder, positionType(builder));
+    builder.CreateStore(Constant::getNullValue(positionType(builder)), position);
+    return builder.CreatePointerCast(position, pointerTo(builder.getInt8Ty()));
+}
+
+void copyPosition(Builder &builder, Value *to, Value *from)
+{
+    Type *type = positionType(builder);
+    unsanitized(
+        builder.CreateStore(loadAt(builder, from, 0, type), addressAt(builder, to, 0, type)));
+}
+
+void enrollIfEarly(Builder &builder)
+{
+    Module &module = moduleOf(builder);
+    Value *flag = declareHidden(module, enrolledFlag, 1, Align(1));
+    auto construct = [&] {
+        Value *early =
+            module.getOrInsertFunction(earlyConstructor, builder.getVoidTy()).getCallee();
+        return callPointer(builder, early, builder.getVoidTy(), {});
+    };
+    emitIf(builder, builder.CreateIsNull(loadAt(builder, flag, 0, builder.getInt8Ty())), construct,
+           Odds::Rare);
 }
 
 bool isBeforeHookLoad(const Instruction &instruction)

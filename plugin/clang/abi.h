@@ -33,8 +33,20 @@ CallBase *markScopeHook(CallBase *call);
 bool isScopeHook(const CallBase &call);
 
 /* The load of `before` stays where it was put, and is known again after optimisation. */
-LoadInst *loadBeforeHook(Builder &builder);
 bool isBeforeHookLoad(const Instruction &instruction);
+
+/* Emits `if (hook) hook(call, position)`, for the field `before` or `after`. */
+void callSpecialHook(Builder &builder, size_t field, ttrace_call call, Value *position);
+
+/* A new `struct ttrace_position` of the builder's function, set to zeros where the builder is. */
+Value *addPosition(Builder &builder);
+void copyPosition(Builder &builder, Value *to, Value *from);
+
+/* Emits a call of the unit's constructor if that has not run yet, as when a library's initialiser
+ * calls into the program. emitUnit() defines the flag and the function. */
+constexpr char enrolledFlag[] = "ttrace.enrolled";
+constexpr char earlyConstructor[] = "ttrace.early";
+void enrollIfEarly(Builder &builder);
 
 std::string slotName(const Site &site);
 Value *loadSlotSite(Builder &builder, const Site &site);

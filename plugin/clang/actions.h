@@ -1,4 +1,4 @@
-/* Carries out the planner's actions (plugin/plan.h) on a function. */
+/* Carries out the planner's actions (plugin/plan/plan.h) on a function. */
 #ifndef TTRACE_CLANG_ACTIONS_H
 #define TTRACE_CLANG_ACTIONS_H
 

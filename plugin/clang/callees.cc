@@ -8,7 +8,7 @@
 namespace ttrace
 {
 
-constexpr plan_callee unknownCode = {PLAN_NONE, false, false, false, false};
+constexpr plan_callee unknownCode = {PLAN_NONE, false, false, false, false, false};
 
 /* The next instruction that makes any code. */
 static Instruction *nextReal(Instruction *instruction)
@@ -54,6 +54,15 @@ static void separateReturn(CallInst &call)
     branch->eraseFromParent();
 }
 
+static bool hasOnlyPlannedCallers(const Function &function)
+{
+    return function.hasLocalLinkage() && all_of(function.uses(), [&](const Use &use) {
+               const auto *call = dyn_cast<CallBase>(use.getUser());
+               return isa<BlockAddress>(use.getUser()) ||
+                      (call && call->isCallee(&use) && !isOffLimits(*call->getFunction()));
+           });
+}
+
 Callees::Callees(Module &module, const Functions &functions) : functions(functions)
 {
     findJumps(module);
@@ -61,11 +70,11 @@ Callees::Callees(Module &module, const Functions &functions) : functions(functio
         const Site *site = functions.siteOf(function);
         if (!site || !site->sampled() || isOffLimits(function))
             continue;
-        bool closed = isClosed(function);
-        bool trusts = closed && isCalledFromOwnCategory(function, *site);
-        sampled[&function] = {site->number, site->category, closed, trusts};
+        linkage_facts facts = {site->number, site->category, hasOnlyPlannedCallers(function),
+                               isJumpedTo(function), isCalledFromOwnCategory(function, *site)};
+        plan_function described = sampled[&function] = linkage_of_function(&facts);
         if (!function.isInterposable())
-            known[&function] = {site->category, closed, trusts, false, false};
+            known[&function] = linkage_of_callee(&described);
     }
 }
 
@@ -79,6 +88,9 @@ void Callees::findJumps(Module &module)
     for (Function &function : module)
         if (tailCalls.count(&function) && function.hasAddressTaken())
             pointedAt[function.getFunctionType()].push_back(&function);
+    for (const auto &[function, calls] : tailCalls)
+        for (const CallInst *call : calls)
+            addJumps(jumpsByFunction[function], *call);
     for (Function &function : module) {
         for (CallInst *call : tailCalls.lookup(&function)) {
             const Function *callee = calleeOf(*call);
@@ -90,46 +102,36 @@ void Callees::findJumps(Module &module)
     }
 }
 
-/* Whether a chain of tail calls from this one may come back to its function. Giving up a jump costs
- * stack, and keeping it costs an uncategorised callee its category. So a pointer is taken to lead
- * to the functions of its type whose address this file takes, and a function of another file to
- * come back if it is sampled and certain to be called. */
-bool Callees::mayLoop(const CallInst &jump) const
+/* To LLVM all pointers are alike, so a call's type cannot tell that it is of its caller's kind. */
+void Callees::addJumps(std::vector<jump> &jumps, const CallInst &call) const
 {
-    struct Link {
-        const CallInst *call;
-        bool guessed;
-    };
-    SmallVector<Link> pending = {{&jump, false}};
-    SmallPtrSet<const Function *, 8> seen;
-    auto reach = [&](const Function *function, bool guessed) {
-        if (seen.insert(function).second)
-            for (const CallInst *call : tailCalls.lookup(function))
-                pending.push_back({call, guessed});
-    };
-    while (!pending.empty() && !seen.contains(jump.getFunction())) {
-        auto [call, guessed] = pending.pop_back_val();
-        const Function *callee = calleeOf(*call);
-        if (!callee)
-            for (const Function *target : pointedAt.lookup(call->getFunctionType()))
-                reach(target, true);
-        else if (!callee->isDeclaration())
-            reach(callee, guessed);
-        else if (!guessed && describeForeign(*callee).kind == SELECTION_SAMPLED)
-            return true;
-    }
-    return seen.contains(jump.getFunction());
+    const Function *callee = calleeOf(call);
+    if (!callee)
+        for (const Function *candidate : pointedAt.lookup(call.getFunctionType()))
+            jumps.push_back({JUMP_TO_CANDIDATE, candidate});
+    else if (!callee->isDeclaration())
+        jumps.push_back({JUMP_TO_FUNCTION, callee});
+    else if (describeForeign(*callee).kind == SELECTION_SAMPLED)
+        jumps.push_back({JUMP_TO_SAMPLED_ELSEWHERE, nullptr});
 }
 
-bool Callees::isClosed(const Function &function) const
+bool Callees::mayLoop(const CallInst &call)
 {
-    return function.hasLocalLinkage() && all_of(function.uses(), [&](const Use &use) {
-               if (isa<BlockAddress>(use.getUser()))
-                   return true;
-               const auto *call = dyn_cast<CallBase>(use.getUser());
-               return call && call->isCallee(&use) && !call->isMustTailCall() &&
-                      !looping.contains(call) && !isOffLimits(*call->getFunction());
-           });
+    std::vector<jump> own;
+    addJumps(own, call);
+    auto list = [](const void *function, void *self) {
+        const std::vector<jump> &all = static_cast<Callees *>(self)->jumpsByFunction[function];
+        return jumps{all.data(), all.size()};
+    };
+    return linkage_may_loop(call.getFunction(), {own.data(), own.size()}, list, this);
+}
+
+bool Callees::isJumpedTo(const Function &function) const
+{
+    return any_of(function.users(), [&](const User *user) {
+        const auto *call = dyn_cast<CallBase>(user);
+        return call && (call->isMustTailCall() || looping.contains(call));
+    });
 }
 
 bool Callees::isCalledFromOwnCategory(const Function &function, const Site &site) const

@@ -1,10 +1,10 @@
-/* What the planner (plugin/plan.h) needs to know across functions: which are closed, which tail
- * calls have to stay jumps, and what a call does to the word. */
+/* Finds the facts for the rules of plugin/plan/linkage.h, and tells the planner what a call does to
+ * the word. */
 #ifndef TTRACE_CLANG_CALLEES_H
 #define TTRACE_CLANG_CALLEES_H
 
 #include "plugin/clang/functions.h"
-#include "plugin/plan/plan.h"
+#include "plugin/plan/linkage.h"
 
 namespace ttrace
 {
@@ -23,13 +23,15 @@ public:
 
 private:
     void findJumps(Module &module);
-    bool mayLoop(const CallInst &jump) const;
-    bool isClosed(const Function &function) const;
+    void addJumps(std::vector<jump> &jumps, const CallInst &call) const;
+    bool mayLoop(const CallInst &call);
+    bool isJumpedTo(const Function &function) const;
     bool isCalledFromOwnCategory(const Function &function, const Site &site) const;
 
     const Functions &functions;
     DenseMap<const Function *, SmallVector<CallInst *, 2>> tailCalls;
     DenseMap<const FunctionType *, SmallVector<const Function *, 2>> pointedAt; /* and jump on */
+    std::map<const void *, std::vector<jump>> jumpsByFunction;
     SmallPtrSet<const CallBase *, 16> looping;
     DenseMap<const Function *, plan_callee> known;
     DenseMap<const Function *, plan_function> sampled;

@@ -7,6 +7,7 @@
  */
 #include "common/abi/abi.h"
 #include "plugin/back_end.h"
+#include "plugin/clang/compilation.h"
 #include "plugin/clang/pipeline.h"
 
 #include <clang/AST/Attr.h>
@@ -67,6 +68,15 @@ bool usesLegacyPassManager([[maybe_unused]] const CodeGenOptions &options)
 #endif
 }
 
+bool isOpenMPDevice(const LangOptions &language)
+{
+#if LLVM_VERSION_MAJOR >= 17
+    return language.OpenMPIsTargetDevice;
+#else
+    return language.OpenMPIsDevice;
+#endif
+}
+
 void reportError(DiagnosticsEngine &diagnostics, const Twine &message, SourceLocation place = {})
 {
     unsigned id = diagnostics.getCustomDiagID(DiagnosticsEngine::Error, "ttrace: %0");
@@ -88,7 +98,8 @@ std::multimap<const Decl *, const SwiftAttrAttr *> marksAside;
 void addMark(Sema &sema, FunctionDecl &function, const Twine &text)
 {
     auto *mark = SwiftAttrAttr::CreateImplicit(sema.Context, text.str());
-    if (function.isTemplated() || isa<CXXMethodDecl>(function) || sema.TUKind != TU_Complete)
+    if (function.isTemplated() || isa<CXXMethodDecl>(function) || sema.TUKind != TU_Complete ||
+        function.getOwningModule())
         function.addAttr(mark);
     else
         marksAside.emplace(&function, mark);
@@ -242,7 +253,13 @@ std::optional<Declaration> describe(CompilerInstance &compiler, CodeGenerator &g
     if (const FunctionDecl *pattern = function->getTemplateInstantiationPattern())
         readMarks(*pattern, declaration.facts);
     declaration.facts.generated = function->isImplicit() || function->isDefaulted();
+    declaration.facts.always_inline = function->hasAttr<AlwaysInlineAttr>();
     declaration.declaredInline = function->isInlined();
+    declaration.declaredBySystem =
+        function->getBuiltinID() || llvm::any_of(function->redecls(), [&](const Decl *other) {
+            return other->isImplicit() ||
+                   compiler.getSourceManager().isInSystemHeader(other->getLocation());
+        });
     declaration.delegates = delegates(generator, *function, symbol);
     return declaration;
 }
@@ -272,6 +289,21 @@ bool generatesCode(const FrontendOptions &options)
                                                frontend::EmitCodeGenOnly, frontend::EmitObj};
     return llvm::is_contained(generators, options.ProgramAction) &&
            options.DashX.getLanguage() != Language::LLVM_IR;
+}
+
+/* A file with GPU code is compiled once for the host, and once for each device. */
+bool compilesForDevice(const CompilerInstance &compiler)
+{
+    const LangOptions &language = compiler.getLangOpts();
+    return language.CUDAIsDevice || language.SYCLIsDevice || isOpenMPDevice(language);
+}
+
+/* With OpenMP devices, the host's code is made in two steps, and only the first sees the source. It
+ * has to run the passes then, which the second runs again, as link-time optimisation would. */
+void runPassesBeforeOffloading(CompilerInstance &compiler)
+{
+    if (!compiler.getLangOpts().OMPTargetTriples.empty())
+        compiler.getCodeGenOpts().DisableLLVMPasses = false;
 }
 
 /* Why code cannot be traced with these options, or an empty string. */
@@ -337,8 +369,7 @@ class Action : public PluginASTAction
         restoreMainAction(compiler);
         if (!readArguments(compiler))
             return false;
-        compiler.getPreprocessorOpts().addMacroDef(TTRACE_MACRO "=" + std::to_string(TTRACE_ABI));
-        if (generatesCode(compiler.getFrontendOpts()) && !prepareCodeGeneration(compiler))
+        if (!compilesForDevice(compiler) && !prepareToTrace(compiler))
             return false;
         mainAction = CreateFrontendAction(compiler);
         return mainAction && mainAction->PrepareToExecute(compiler);
@@ -350,7 +381,7 @@ class Action : public PluginASTAction
         if (!mainAction->BeginSourceFile(compiler, getCurrentInput()))
             return false;
         const std::string &header = compiler.getPreprocessorOpts().ImplicitPCHInclude;
-        if (!header.empty() && compiler.hasASTContext() &&
+        if (!header.empty() && compiler.hasASTContext() && !compilesForDevice(compiler) &&
             hasIdleHeader(compiler.getPreprocessor()))
             reportError(compiler.getDiagnostics(),
                         header + " has ttrace.h in it, but was precompiled without the plugin; "
@@ -379,8 +410,15 @@ class Action : public PluginASTAction
         return true;
     }
 
+    bool prepareToTrace(CompilerInstance &compiler)
+    {
+        compiler.getPreprocessorOpts().addMacroDef(TTRACE_MACRO "=" + std::to_string(TTRACE_ABI));
+        return !generatesCode(compiler.getFrontendOpts()) || prepareCodeGeneration(compiler);
+    }
+
     bool prepareCodeGeneration(CompilerInstance &compiler)
     {
+        runPassesBeforeOffloading(compiler);
         if (std::string error = obstacle(compiler); !error.empty()) {
             reportError(compiler.getDiagnostics(), error);
             return false;

@@ -1,7 +1,8 @@
 #include "plugin/clang/functions.h"
 
+#include "plugin/calls.h"
+#include "plugin/clang/compilation.h"
 #include "plugin/clang/ir.h"
-#include "plugin/clang/pipeline.h"
 
 #include <llvm/Analysis/CFG.h>
 #include <llvm/IR/InstIterator.h>
@@ -13,6 +14,7 @@ namespace ttrace
 /* Attributes, because the optimiser copies those to a function's clones. */
 static const char siteAttribute[] = "ttrace-site";
 static const char offLimitsAttribute[] = "ttrace-off-limits";
+static const char neverAttribute[] = "ttrace-never";
 
 bool isOffLimits(const Function &function)
 {
@@ -20,12 +22,22 @@ bool isOffLimits(const Function &function)
            function.hasFnAttribute(offLimitsAttribute);
 }
 
+void putOffLimits(Function &function)
+{
+    function.addFnAttr(offLimitsAttribute);
+}
+
+bool isNeverTraced(const Function &function)
+{
+    return function.hasFnAttribute(neverAttribute);
+}
+
 /* An ifunc's resolver, and so whatever it calls, may run before there are thread-locals. */
 static void protectResolver(Function *function)
 {
     if (!function || isOffLimits(*function))
         return;
-    function->addFnAttr(offLimitsAttribute);
+    putOffLimits(*function);
     for (Instruction &instruction : instructions(*function))
         if (auto *call = dyn_cast<CallBase>(&instruction))
             protectResolver(calleeOf(*call));
@@ -64,14 +76,32 @@ static const Function *hostOf(const Value &outlined)
     return nullptr;
 }
 
+static selection_choice recordCallee(const std::string &symbol, selection_function &facts)
+{
+    std::optional<Declaration> source = compilation().describe(symbol);
+    facts = selection_callee(symbol.c_str(), !source || source->declaredBySystem);
+    facts.never = (source && source->facts.never) || !calls_may_be_traced(symbol.c_str());
+    return selection_record(compilation().choices, &facts);
+}
+
+/* A name has matched even if the optimiser leaves no call of it. */
+static void recordCallsOf(const Function &callee)
+{
+    selection_function facts;
+    if (!callee.use_empty() && selection_filter_path(compilation().choices))
+        if (std::string symbol = librarySymbol(callee); !symbol.empty())
+            recordCallee(symbol, facts);
+}
+
 void Functions::select(Module &module)
 {
     for (GlobalIFunc &ifunc : module.ifuncs())
         protectResolver(ifunc.getResolverFunction());
     for (Function &function : module) {
         bySubprogram[function.getSubprogram()] = nullptr; /* so that it is not taken for a clone */
-        if (!isOffLimits(function))
+        if (!function.isDeclaration())
             selectOne(function);
+        recordCallsOf(function);
     }
     for (Function &function : module) {
         const Function *host = isOutlined(function) ? hostOf(function) : nullptr;
@@ -90,14 +120,36 @@ void Functions::selectOne(Function &function)
     selection_function &facts = declaration->facts;
     facts.symbol = symbol.c_str();
     facts.trivial = declaration->declaredInline && !hasLoopOrCall(function);
-    selection_choice choice = selection_choose(compilation().choices, &facts);
+    facts.exported = !function.hasLocalLinkage() && !declaration->declaredInline;
+    if (facts.never)
+        function.addFnAttr(neverAttribute);
+    facts.never |= isOffLimits(function);
+    selection_choice choice = selection_record(compilation().choices, &facts);
+    if (const Site *site = add(choice, facts, declaration->reportedFile))
+        assign(function, *site);
+}
+
+const Site *Functions::add(const selection_choice &choice, const selection_function &facts,
+                           const std::string &file)
+{
     if (choice.kind == SELECTION_NONE)
-        return;
-    selection_list(compilation().choices, &facts, &choice);
+        return nullptr;
     int category = categories.try_emplace(choice.category, categories.size()).first->second;
-    int number = static_cast<int>(all.size());
-    all.push_back({number, category, choice, symbol, declaration->reportedFile, facts.line});
-    assign(function, all.back());
+    all.push_back({static_cast<int>(all.size()), category, choice, facts.symbol, file, facts.line});
+    return &all.back();
+}
+
+void Functions::selectCall(CallBase &call, const std::string &symbol)
+{
+    auto [entry, isNew] = byCallee.try_emplace(symbol);
+    if (isNew) {
+        selection_function facts;
+        selection_choice choice = recordCallee(symbol, facts);
+        entry->second = add(choice, facts, facts.file);
+    }
+    if (const Site *site = entry->second)
+        call.addFnAttr(
+            Attribute::get(call.getContext(), siteAttribute, std::to_string(site->number)));
 }
 
 void Functions::assign(Function &function, const Site &site)
@@ -109,12 +161,20 @@ void Functions::assign(Function &function, const Site &site)
     }
 }
 
-const Site *Functions::siteOf(const Function &function) const
+const Site *Functions::numbered(Attribute attribute) const
 {
     size_t number;
-    bool missing =
-        function.getFnAttribute(siteAttribute).getValueAsString().getAsInteger(10, number);
-    return missing ? nullptr : &all[number];
+    return attribute.getValueAsString().getAsInteger(10, number) ? nullptr : &all[number];
+}
+
+const Site *Functions::siteOf(const Function &function) const
+{
+    return numbered(function.getFnAttribute(siteAttribute));
+}
+
+const Site *Functions::siteOfCall(const CallBase &call) const
+{
+    return numbered(call.getAttributes().getFnAttr(siteAttribute));
 }
 
 const Site *Functions::siteOf(const DISubprogram &subprogram) const
@@ -129,7 +189,7 @@ const Site *Functions::siteOf(const DISubprogram &subprogram) const
 const Site *Functions::originOf(const Instruction &instruction) const
 {
     const DILocation *location = instruction.getDebugLoc();
-    for (; location && location->getInlinedAt(); location = location->getInlinedAt())
+    for (; isInlined(location, *instruction.getFunction()); location = location->getInlinedAt())
         if (const Site *site = siteOf(*location->getScope()->getSubprogram()))
             return site;
     return siteOf(*instruction.getFunction());
@@ -139,10 +199,10 @@ Foreign describeForeign(const Function &declaration)
 {
     std::string symbol = declaration.getName().str();
     std::optional<Declaration> source = compilation().describe(symbol);
-    if (!source)
+    if (!source || source->declaredBySystem)
         return {};
     source->facts.symbol = symbol.c_str();
-    return {selection_choose(compilation().choices, &source->facts).kind, source->facts.system};
+    return {selection_choose(compilation().choices, &source->facts).kind, false};
 }
 
 } // namespace ttrace

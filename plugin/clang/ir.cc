@@ -16,6 +16,35 @@ Function *calleeOf(const CallBase &call)
     return dyn_cast<Function>(call.getCalledOperand()->stripPointerCastsAndAliases());
 }
 
+std::string librarySymbol(const Function &function)
+{
+    if (!function.isIntrinsic())
+        return function.isDeclarationForLinker() ? function.getName().str() : "";
+    auto [name, types] = function.getName().drop_front(strlen("llvm.")).split('.');
+    if (Intrinsic::ID id = function.getIntrinsicID();
+        id == Intrinsic::memcpy || id == Intrinsic::memmove || id == Intrinsic::memset)
+        return name.str();
+    const StringRef mathematics[] = {"sin",  "cos", "tan",  "pow",  "exp",
+                                     "exp2", "log", "log2", "log10"};
+    if (!is_contained(mathematics, name) || (types != "f64" && types != "f32"))
+        return "";
+    return name.str() + (types == "f32" ? "f" : "");
+}
+
+bool isInlined(const DILocation *location, const Function &host)
+{
+    return location && (location->getInlinedAt() ||
+                        location->getScope()->getSubprogram() != host.getSubprogram());
+}
+
+Constant *optionalVariable(Module &module, StringRef name)
+{
+    if (GlobalValue *existing = module.getNamedValue(name))
+        return existing;
+    return new GlobalVariable(module, Type::getInt64Ty(module.getContext()), false,
+                              GlobalValue::ExternalWeakLinkage, nullptr, name);
+}
+
 void markImpure(Function &function)
 {
     forgetMemoryEffects(function);
@@ -66,12 +95,23 @@ FunctionType *typeOfCall(Type *result, ArrayRef<Value *> arguments)
     return FunctionType::get(result, parameters, false);
 }
 
+bool keepsAllRegisters(const Function &function)
+{
+    CallingConv::ID convention = function.getCallingConv();
+    return function.hasFnAttribute("no_caller_saved_registers") ||
+           convention == CallingConv::X86_INTR || convention == CallingConv::PreserveMost ||
+           convention == CallingConv::PreserveAll;
+}
+
 CallInst *callPointer(Builder &builder, Value *pointer, Type *result, ArrayRef<Value *> arguments)
 {
     FunctionType *type = typeOfCall(result, arguments);
     CallInst *call =
         builder.CreateCall(type, builder.CreatePointerCast(pointer, pointerTo(type)), arguments);
     call->setDoesNotThrow();
+    /* A jump would come after such a function has put back the registers that it has to keep. */
+    if (keepsAllRegisters(*call->getFunction()))
+        call->setTailCallKind(CallInst::TCK_NoTail);
     return call;
 }
 
@@ -166,6 +206,26 @@ Instruction *addCleanup(Function &function, ArrayRef<CallInst *> calls)
     for (CallInst *call : reverse(calls))
         changeToInvokeAndSplitBasicBlock(call, pad->getParent());
     return resume;
+}
+
+Instruction *afterReturnOf(CallBase &call)
+{
+    auto *invoke = dyn_cast<InvokeInst>(&call);
+    if (!invoke)
+        return call.getNextNode();
+    return SplitBlockPredecessors(invoke->getNormalDest(), invoke->getParent(), "")
+        ->getTerminator();
+}
+
+Instruction *afterThrowOf(CallBase &call)
+{
+    auto *invoke = dyn_cast<InvokeInst>(&call);
+    if (!invoke)
+        return unwindsToCaller(call) ? addCleanup(*call.getFunction(), cast<CallInst>(&call))
+                                     : nullptr;
+    invoke->getLandingPadInst()->setCleanup(true);
+    return SplitBlockPredecessors(invoke->getUnwindDest(), invoke->getParent(), "")
+        ->getTerminator();
 }
 
 void stopAtLandingPads(Function &function)

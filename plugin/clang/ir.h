@@ -4,6 +4,8 @@
 
 #include "plugin/clang/compat.h"
 
+#include <llvm/IR/DebugInfoMetadata.h>
+
 #include <vector>
 
 namespace ttrace
@@ -18,6 +20,17 @@ inline Module &moduleOf(const Builder &builder)
 
 /* What a call names, through casts and aliases, or null if it is indirect. */
 Function *calleeOf(const CallBase &call);
+
+/* The symbol that a call of this function will name in a library, as llvm.memcpy may become one of
+ * memcpy. Empty if the module defines the function, or it never becomes a call. */
+std::string librarySymbol(const Function &function);
+
+/* Whether the location is in another function than its instruction. Code that is inlined into a
+ * function with no locations of its own, as a compiler makes them, keeps its own as they were. */
+bool isInlined(const DILocation *location, const Function &host);
+
+/* A variable of this name that the linker need not find, in which case its address is null. */
+Constant *optionalVariable(Module &module, StringRef name);
 
 /* Makes the optimiser take a function, and the calls of it, as having side effects. */
 void markImpure(Function &function);
@@ -35,6 +48,9 @@ void promoteVariables(Function &function, ArrayRef<AllocaInst *> variables);
 Value *addressAt(Builder &builder, Value *base, uint64_t offset, Type *type);
 
 FunctionType *typeOfCall(Type *result, ArrayRef<Value *> arguments);
+
+/* Whether its callers, or the code that it interrupts, count on it to change no register. */
+bool keepsAllRegisters(const Function &function);
 
 /* Calls what a pointer points at, a C function that does not throw. */
 CallInst *callPointer(Builder &builder, Value *pointer, Type *result, ArrayRef<Value *> arguments);
@@ -62,6 +78,11 @@ bool unwindsToCaller(const CallBase &call);
 
 /* Replaces such calls by ones that share a new cleanup, and returns the cleanup's `resume`. */
 Instruction *addCleanup(Function &function, ArrayRef<CallInst *> calls);
+
+/* The instructions before which code runs when a call has returned, and when it has thrown. The
+ * second is null if it cannot throw, and may replace the call. */
+Instruction *afterReturnOf(CallBase &call);
+Instruction *afterThrowOf(CallBase &call);
 
 /* Makes every exception stop at the function's landing pads, also one that they do not catch. */
 void stopAtLandingPads(Function &function);

@@ -1,18 +1,32 @@
 #include "plugin/clang/pipeline.h"
 
+#include "plugin/clang/compilation.h"
+#include "plugin/clang/library_calls.h"
+#include "plugin/clang/openmp.h"
 #include "plugin/clang/sampled.h"
 #include "plugin/clang/special_calls.h"
 #include "plugin/clang/timed.h"
 #include "plugin/clang/unit.h"
 
 #include <llvm/IR/DebugInfo.h>
+#include <llvm/IR/Verifier.h>
 #include <llvm/Passes/PassBuilder.h>
+#include <llvm/Support/CommandLine.h>
 #include <llvm/Transforms/Coroutines/CoroSplit.h>
 
 namespace ttrace
 {
 namespace
 {
+
+/* For the tests. Not every version of Clang has a way to turn the verifier on. */
+cl::opt<bool> verifies("ttrace-verify", cl::Hidden, cl::desc("Verify the code that ttrace makes"));
+
+void verifyIfAsked(const Module &module)
+{
+    if (verifies && verifyModule(module, &errs()))
+        report_fatal_error("ttrace made invalid code");
+}
 
 /* From the early pass to the late one. With -ffat-lto-objects that comes twice, and finds it null.
  */
@@ -25,8 +39,11 @@ struct EarlyPass : PassInfoMixin<EarlyPass> {
     {
         Functions &functions = selected->emplace();
         functions.select(module);
+        defineMarkers(module, functions);
+        hookOpenMP(module);
         hookSpecialCalls(module);
         timeFunctions(module, functions);
+        verifyIfAsked(module);
         return PreservedAnalyses::none();
     }
 
@@ -41,12 +58,15 @@ struct LatePass : PassInfoMixin<LatePass> {
     {
         if (!*selected)
             return PreservedAnalyses::all();
-        const Functions &functions = **selected;
+        Functions &functions = **selected;
         splitCoroutines(module, analyses);
         timeCoroutines(module, functions);
+        selectLibraryCalls(module, functions);
         if (selection_has_categories(compilation().choices))
             sampleFunctions(module, functions);
+        timeLibraryCalls(module, functions);
         emitUnit(module, functions);
+        verifyIfAsked(module);
         if (compilation().ownLocations)
             StripDebugInfo(module);
         selected->reset();
@@ -68,12 +88,6 @@ struct LatePass : PassInfoMixin<LatePass> {
 };
 
 } // namespace
-
-Compilation &compilation()
-{
-    static Compilation running;
-    return running;
-}
 
 void addPasses(PassBuilder &builder)
 {

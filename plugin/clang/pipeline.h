@@ -1,13 +1,6 @@
-/* What the front end hands to the passes. Neither side sees the other's headers, which are slow to
- * compile. */
+/* Where ttrace's passes stand among LLVM's. */
 #ifndef TTRACE_CLANG_PIPELINE_H
 #define TTRACE_CLANG_PIPELINE_H
-
-#include "plugin/selection.h"
-
-#include <functional>
-#include <optional>
-#include <string>
 
 namespace llvm
 {
@@ -17,25 +10,7 @@ class PassBuilder;
 namespace ttrace
 {
 
-/* A function as the source has it. */
-struct Declaration {
-    selection_function facts{}; /* all but `symbol` and `trivial` */
-    std::string reportedFile;   /* after -ffile-prefix-map */
-    bool declaredInline = false;
-    bool delegates = false; /* a constructor or destructor variant that only calls another */
-};
-
-struct Compilation {
-    selection *choices = nullptr;
-    bool ownLocations = false; /* the code has source locations only because the plugin asked */
-    /* By assembler name. What has no declaration, such as a thunk, gives nothing. */
-    std::function<std::optional<Declaration>(const std::string &)> describe;
-};
-
-/* The one that is running. */
-Compilation &compilation();
-
-/* Adds ttrace's passes for compilation(): one before optimisation, and one after. */
+/* Adds the passes for compilation(): one before optimisation, and one after. */
 void addPasses(llvm::PassBuilder &builder);
 
 } // namespace ttrace

@@ -3,6 +3,7 @@
 #include "plugin/clang/abi.h"
 #include "plugin/clang/actions.h"
 #include "plugin/clang/callees.h"
+#include "plugin/plan/plan.h"
 
 #include <llvm/ADT/MapVector.h>
 #include <llvm/ADT/SCCIterator.h>
@@ -139,8 +140,10 @@ private:
         plan_step step{};
         step.handle = &instruction;
         step.callee.category = PLAN_NONE;
-        if (callsFunction(instruction)) {
-            describeCall(cast<CallBase>(instruction), step);
+        auto *call = dyn_cast<CallBase>(&instruction);
+        const Site *library = call ? functions.siteOfCall(*call) : nullptr;
+        if (library || callsFunction(instruction)) {
+            describeCall(*call, step);
         } else if (isBeforeHookLoad(instruction)) {
             step.kind = PLAN_CALL;
         } else if (isa<ReturnInst, ResumeInst>(instruction)) {
@@ -152,7 +155,22 @@ private:
                 return;
         }
         step.origin = originOf(instruction.getDebugLoc());
+        if (library)
+            describeLibraryCall(*call, *library, step);
         plan_add_step(planner, &step);
+    }
+
+    void describeLibraryCall(const CallBase &call, const Site &site, plan_step &step)
+    {
+        if (site.timed()) {
+            step.callee.leaf = false; /* its hook reads the word */
+            return;
+        }
+        step.origin = plan_add_library_call(planner, step.origin, site.number, site.category);
+        step.callee.site_suffices =
+            site.choice.may_be_traced && none_of(call.args(), [](const Value *argument) {
+                return isa<Function>(argument->stripPointerCasts());
+            });
     }
 
     void describeCall(CallBase &call, plan_step &step)
@@ -174,7 +192,7 @@ private:
 
     int originOf(const DILocation *location)
     {
-        if (!location || !location->getInlinedAt())
+        if (!isInlined(location, function))
             return 0;
         std::pair key(location->getScope(), location->getInlinedAt());
         if (auto known = origins.find(key); known != origins.end())

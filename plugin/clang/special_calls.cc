@@ -1,9 +1,7 @@
 #include "plugin/clang/special_calls.h"
 
-#include "plugin/calls.h"
 #include "plugin/clang/abi.h"
-
-#include <llvm/Transforms/Utils/BasicBlockUtils.h>
+#include "plugin/clang/compilation.h"
 
 namespace ttrace
 {
@@ -14,10 +12,13 @@ static const call_hooks *hooksFor(const Function &callee)
         return calls_of_kind(TTRACE_CALL_JUMP);
     const call_hooks *hooks = calls_find(callee.getName().str().c_str());
     if (hooks && !callee.hasLocalLinkage()) /* a static is only a namesake */
-        return hooks;
+        return hooks->call == TTRACE_CALL_TEAM || hooks->call == TTRACE_CALL_TASK ? nullptr : hooks;
     if (callee.hasFnAttribute(Attribute::ReturnsTwice) ||
         callee.getIntrinsicID() == Intrinsic::eh_sjlj_setjmp)
         return calls_of_kind(TTRACE_CALL_SETJMP);
+    if (!callee.isIntrinsic() && !callee.use_empty() &&
+        selection_yields(compilation().choices, callee.getName().str().c_str()))
+        return calls_of_kind(TTRACE_CALL_SWITCH);
     return nullptr;
 }
 
@@ -41,13 +42,11 @@ static void findCalls(Value &callee, std::vector<CallBase *> &calls)
     }
 }
 
-static Instruction *afterReturnOf(CallBase &call)
+std::vector<CallBase *> hookableCallsOf(Function &callee)
 {
-    auto *invoke = dyn_cast<InvokeInst>(&call);
-    if (!invoke)
-        return call.getNextNode();
-    return SplitBlockPredecessors(invoke->getNormalDest(), invoke->getParent(), "")
-        ->getTerminator();
+    std::vector<CallBase *> calls;
+    findCalls(callee, calls);
+    return calls;
 }
 
 static void passFlags(Builder &builder, CallBase &call, const call_hooks &hooks, Value *position)
@@ -60,36 +59,34 @@ static void passFlags(Builder &builder, CallBase &call, const call_hooks &hooks,
                             addressAt(builder, position, 0, whole));
 }
 
-static void hookCall(CallBase &call, const call_hooks &hooks)
+Value *hookCall(CallBase &call, const call_hooks &hooks)
 {
     Builder builder(&call);
-    PointerType *pointer = pointerTo(builder.getInt8Ty());
-    Value *position = ConstantPointerNull::get(pointer);
+    Value *position = ConstantPointerNull::get(pointerTo(builder.getInt8Ty()));
     if (hooks.before && hooks.after) {
-        auto *type =
-            ArrayType::get(builder.getInt64Ty(), sizeof(ttrace_position) / sizeof(uint64_t));
-        position = addVariable(builder, type);
-        builder.CreateStore(Constant::getNullValue(type), position);
+        position = addPosition(builder);
         passFlags(builder, call, hooks, position);
     } else if (hooks.call == TTRACE_CALL_JUMP &&
                call.getIntrinsicID() == Intrinsic::not_intrinsic && call.arg_size() > 0 &&
                call.getArgOperand(0)->getType()->isPointerTy()) {
         position = call.getArgOperand(0); /* glibc's jmp_buf */
     }
-    auto callIfSet = [&](Value *hook) {
-        emitIf(builder, builder.CreateIsNotNull(hook), [&] {
-            return callPointer(
-                builder, hook, builder.getVoidTy(),
-                {builder.getInt32(hooks.call), builder.CreatePointerCast(position, pointer)});
-        });
-    };
     if (hooks.before)
-        callIfSet(loadBeforeHook(builder));
-    if (hooks.after) {
-        builder.SetInsertPoint(afterReturnOf(call));
-        builder.SetCurrentDebugLocation(call.getDebugLoc());
-        callIfSet(loadHook(builder, MODULE_FIELD(after)));
+        callSpecialHook(builder, MODULE_FIELD(before), hooks.call, position);
+    if (!hooks.after)
+        return position;
+    DebugLoc location = call.getDebugLoc();
+    Instruction *returned = afterReturnOf(call);
+    /* A scheduler may resume a fiber by throwing in it. */
+    Instruction *thrown = hooks.call == TTRACE_CALL_SWITCH ? afterThrowOf(call) : nullptr;
+    for (Instruction *next : {returned, thrown}) {
+        if (!next)
+            continue;
+        builder.SetInsertPoint(next);
+        builder.SetCurrentDebugLocation(location);
+        callSpecialHook(builder, MODULE_FIELD(after), hooks.call, position);
     }
+    return position;
 }
 
 void hookSpecialCalls(Module &module)
@@ -98,9 +95,7 @@ void hookSpecialCalls(Module &module)
         const call_hooks *hooks = hooksFor(callee);
         if (!hooks && !callee.isVarArg())
             continue;
-        std::vector<CallBase *> calls;
-        findCalls(callee, calls);
-        for (CallBase *call : calls)
+        for (CallBase *call : hookableCallsOf(callee))
             if (const call_hooks *own = hooks ? hooks : hooksByNumber(callee, *call))
                 hookCall(*call, *own);
     }

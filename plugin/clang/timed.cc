@@ -1,7 +1,7 @@
 #include "plugin/clang/timed.h"
 
 #include "plugin/clang/abi.h"
-#include "plugin/clang/pipeline.h"
+#include "plugin/clang/compilation.h"
 
 #include <llvm/IR/InstIterator.h>
 
@@ -13,10 +13,46 @@ static const char coroutineAttribute[] = "ttrace-coroutine";
 /* A call that stands in the ramp, from where the frame exists, and has it as its argument. */
 static const char frameMarker[] = "ttrace.frame";
 
+/* Such a function is compiled without the vector registers, and so does not save them, though its
+ * callers count on that and a hook may use them. This routine saves them in its place. */
+static Value *callKeepingVectors(Builder &builder, Value *hook, Type *result, Value *argument)
+{
+    Type *whole = builder.getInt64Ty();
+    Module &module = moduleOf(builder);
+    Function *routine = module.getFunction("ttrace.keep_registers");
+    if (!routine) {
+        Builder inner(module.getContext());
+        routine = beginFunction(inner, module, "ttrace.keep_registers",
+                                {hook->getType(), pointerTo(whole)});
+        routine->setCallingConv(CallingConv::PreserveAll);
+        putOffLimits(*routine);
+        Value *passed = inner.CreateLoad(whole, routine->getArg(1));
+        inner.CreateStore(callPointer(inner, routine->getArg(0), whole, passed),
+                          routine->getArg(1));
+    }
+    Value *variable = addVariable(builder, whole);
+    builder.CreateStore(builder.CreateZExt(argument, whole), variable);
+    markScopeHook(builder.CreateCall(routine, {hook, variable}))
+        ->setCallingConv(routine->getCallingConv());
+    return result->isVoidTy() ? nullptr : builder.CreateLoad(whole, variable);
+}
+
 static Value *callScopeHook(Builder &builder, Value *hook, Type *result,
                             ArrayRef<Value *> arguments)
 {
+    const Function &host = *builder.GetInsertBlock()->getParent();
+    if (keepsAllRegisters(host) && targetsX86(*host.getParent()) && arguments.size() == 1)
+        return callKeepingVectors(builder, hook, result, arguments.front());
     return markScopeHook(callPointer(builder, hook, result, arguments));
+}
+
+/* Emits `id ? begin(id) : 0`, which is the token. */
+static Value *openScope(Builder &builder, Value *id)
+{
+    return emitIf(builder, builder.CreateIsNotNull(id), [&] {
+        return callScopeHook(builder, loadHook(builder, MODULE_FIELD(begin)), builder.getInt64Ty(),
+                             id);
+    });
 }
 
 /* Emits `if (token) hook(token, ...)`; the token is the first argument. */
@@ -31,11 +67,7 @@ static void timeCalls(Function &function, const Site &site)
 {
     Builder builder(entryPoint(function));
     builder.SetCurrentDebugLocation({}); /* so that a debugger's breakpoint comes after it */
-    Value *id = loadSlotSite(builder, site);
-    Value *token = emitIf(builder, builder.CreateIsNotNull(id), [&] {
-        return callScopeHook(builder, loadHook(builder, MODULE_FIELD(begin)), builder.getInt64Ty(),
-                             id);
-    });
+    Value *token = openScope(builder, loadSlotSite(builder, site));
     for (Instruction *exit : exitPoints(function)) {
         builder.SetInsertPoint(exit);
         closeScope(builder, MODULE_FIELD(end), token);
@@ -43,12 +75,34 @@ static void timeCalls(Function &function, const Site &site)
     markImpure(function);
 }
 
+void timeCall(CallBase &call, const Site &site)
+{
+    Function &host = *call.getFunction();
+    DebugLoc location = call.getDebugLoc();
+    Builder builder(&call);
+    /* The callee may turn out to be timed where it is defined. */
+    Value *marker = optionalVariable(
+        *host.getParent(), selection_timed_marker(compilation().choices, site.symbol.c_str()));
+    Value *token =
+        openScope(builder, builder.CreateSelect(builder.CreateIsNull(marker),
+                                                loadSlotSite(builder, site), builder.getInt32(0)));
+    Instruction *returned = afterReturnOf(call);
+    for (Instruction *next : {returned, afterThrowOf(call)}) {
+        if (!next || isa<UnreachableInst>(next))
+            continue;
+        builder.SetInsertPoint(next);
+        builder.SetCurrentDebugLocation(location);
+        closeScope(builder, MODULE_FIELD(end), token);
+    }
+    markImpure(host);
+}
+
 /* ---- Before optimisation ---- */
 
 /* One of ttrace.h's. In C++ its name is mangled. */
 static bool isScopeHelper(const Function &function)
 {
-    return function.hasLocalLinkage() && function.hasFnAttribute(Attribute::AlwaysInline) &&
+    return function.hasFnAttribute(Attribute::AlwaysInline) &&
            function.getName().contains(TTRACE_SCOPE_PREFIX);
 }
 
@@ -119,6 +173,15 @@ static void keepCallsOfForeign(Function &declaration)
         markImpure(declaration);
 }
 
+static void enrollFirst(Function &function)
+{
+    if (keepsAllRegisters(function) || isOffLimits(function) || isScopeHelper(function))
+        return;
+    Builder builder(entryPoint(function));
+    builder.SetCurrentDebugLocation({});
+    enrollIfEarly(builder);
+}
+
 void timeFunctions(Module &module, const Functions &functions)
 {
     auto scopeHosts = findScopes(module);
@@ -131,10 +194,13 @@ void timeFunctions(Module &module, const Functions &functions)
         if (!timed && !scopeHosts.contains(&function))
             continue;
         keepOutOfSampledCode(function, kept);
-        if (Instruction *frame = coroutineFrame(function))
+        if (Instruction *frame = coroutineFrame(function)) {
             markCoroutine(function, *frame);
-        else if (timed)
+            continue;
+        }
+        if (timed)
             timeCalls(function, *site);
+        enrollFirst(function);
     }
 }
 
@@ -197,6 +263,7 @@ void timeCoroutines(Module &module, const Functions &functions)
         }
         if (site)
             timeCalls(function, *site);
+        enrollFirst(function);
     }
 }
 

@@ -17,6 +17,9 @@ void timeFunctions(Module &module, const Functions &functions);
 /* Runs once the marked coroutines have been split into their ramps and parts. */
 void timeCoroutines(Module &module, const Functions &functions);
 
+/* Puts a scope around one call, which it may replace by another. */
+void timeCall(CallBase &call, const Site &site);
+
 } // namespace ttrace
 
 #endif

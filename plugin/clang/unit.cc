@@ -1,20 +1,17 @@
 #include "plugin/clang/unit.h"
 
-#include "plugin/back_end.h"
+#include "plugin/clang/compilation.h"
+#include "plugin/clang/plain_code.h"
 #include "plugin/clang/word.h"
 
 #include <llvm/Transforms/Utils/ModuleUtils.h>
-
-#include <dlfcn.h>
-#include <elf.h>
-#include <unistd.h>
 
 namespace ttrace
 {
 namespace
 {
 
-void replaceDeclaration(GlobalVariable *declaration, Constant *definition)
+void replaceDeclaration(GlobalValue *declaration, Constant *definition)
 {
     declaration->replaceAllUsesWith(
         ConstantExpr::getPointerCast(definition, declaration->getType()));
@@ -28,6 +25,23 @@ GlobalVariable *usedDeclaration(Module &module, StringRef name)
         return nullptr;
     variable->removeDeadConstantUsers();
     return variable->use_empty() ? nullptr : variable;
+}
+
+/* Every object file of a module may define it, and no other module sees it. */
+void shareInModule(GlobalObject &definition, GlobalValue::LinkageTypes linkage)
+{
+    definition.setLinkage(linkage);
+    definition.setVisibility(GlobalValue::HiddenVisibility);
+    definition.setComdat(definition.getParent()->getOrInsertComdat(definition.getName()));
+}
+
+GlobalVariable *defineMarker(Module &module, StringRef name)
+{
+    Type *type = Type::getInt64Ty(module.getContext());
+    auto *marker = new GlobalVariable(module, type, true, GlobalValue::WeakAnyLinkage,
+                                      Constant::getNullValue(type), name);
+    appendToCompilerUsed(module, {marker});
+    return marker;
 }
 
 class UnitEmitter
@@ -47,7 +61,8 @@ public:
                             site->symbol.c_str(),
                             site->file.c_str(),
                             site->line,
-                            site->choice.category};
+                            site->choice.category,
+                            site->choice.library};
             indices.push_back(site_table_add(table.get(), &entry));
         }
         GlobalVariable *slots = defineSlots(site_table_count(table.get()));
@@ -57,20 +72,36 @@ public:
                                                         builder.getInt8Ty())));
         size_t size;
         const char *bytes = site_table_bytes(table.get(), &size);
-        Constant *unit = ConstantStruct::getAnon({builder.getInt32(offsetof(ttrace_unit, folder)),
-                                                  builder.getInt32(TTRACE_ABI), defineModule(),
-                                                  slots, text(StringRef(bytes, size - 1))});
-        return ConstantExpr::getPointerCast(defineLocal("ttrace.unit", unit, true), pointer);
+        Constant *text = defineText(module, StringRef(bytes, size - 1));
+        const char *folder = selection_folder(compilation().choices);
+        static_assert(sizeof(ttrace_unit) == 7 * sizeof(uint64_t));
+        Constant *fields = ConstantStruct::getAnon(
+            {builder.getInt32(sizeof(ttrace_unit)), builder.getInt32(TTRACE_ABI), defineModule(),
+             slots, text, folder ? defineText(module, folder) : null,
+             defineRules(selection_matched_names(compilation().choices)), defineSharedRules()});
+        GlobalVariable *unit = defineLocal("ttrace.unit", fields, true);
+        unit->setLinkage(GlobalValue::InternalLinkage); /* `ttrace run --perf` looks it up */
+        return ConstantExpr::getPointerCast(unit, pointer);
     }
 
     void defineConstructor(Constant *unit)
     {
         Function *enroll = defineEnroll();
         Function *constructor = beginFunction(builder, module, "ttrace.constructor");
-        Value *word = programWord(module) ? builder.CreatePointerCast(programWord(module), pointer)
-                                          : ConstantPointerNull::get(pointer);
+        if (GlobalVariable *declaration = module.getNamedGlobal(enrolledFlag)) {
+            GlobalVariable *flag = defineLocal("ttrace.has_enrolled", builder.getInt8(0), false);
+            replaceDeclaration(declaration, flag);
+            builder.CreateStore(builder.getInt8(1), flag);
+        }
+        Value *word =
+            programWord(module) ? builder.CreatePointerCast(programWord(module), pointer) : null;
         builder.CreateCall(enroll, {unit, word})->setTailCall();
         appendToGlobalCtors(module, constructor, TTRACE_PRIORITY);
+        if (Function *declaration = module.getFunction(earlyConstructor)) {
+            replaceDeclaration(declaration, beginFunction(builder, module, "ttrace.enroll_early"));
+            PlainCode code(builder);
+            Enrollment(code).construct_early(constructor);
+        }
     }
 
 private:
@@ -89,12 +120,19 @@ private:
                            false);
     }
 
-    Constant *text(StringRef characters)
+    Constant *defineRules(selection_rules rules)
     {
-        Constant *array = ConstantDataArray::getString(module.getContext(), characters);
-        GlobalVariable *variable = defineLocal("ttrace.text", array, true);
-        variable->setUnnamedAddr(GlobalValue::UnnamedAddr::Global);
-        return ConstantExpr::getPointerCast(variable, pointer);
+        return rules.text ? defineText(module, StringRef(rules.text, rules.size - 1)) : null;
+    }
+
+    Constant *defineSharedRules()
+    {
+        Constant *rules = defineRules(selection_all_names(compilation().choices));
+        if (auto *text = dyn_cast<GlobalVariable>(rules->stripPointerCasts())) {
+            text->setName(selection_all_names_symbol(compilation().choices));
+            shareInModule(*text, GlobalValue::LinkOnceODRLinkage);
+        }
+        return rules;
     }
 
     Constant *defineModule()
@@ -105,9 +143,7 @@ private:
         GlobalVariable *definition =
             defineLocal("", ConstantDataArray::get(module.getContext(), fields), false);
         definition->takeName(declaration);
-        definition->setLinkage(GlobalValue::WeakAnyLinkage);
-        definition->setVisibility(GlobalValue::HiddenVisibility);
-        definition->setComdat(module.getOrInsertComdat(TTRACE_MODULE_SYMBOL));
+        shareInModule(*definition, GlobalValue::WeakAnyLinkage);
         replaceDeclaration(declaration, definition);
         return definition;
     }
@@ -115,111 +151,32 @@ private:
     /* All that a constructor does, as a function of its unit and word, which units share. */
     Function *defineEnroll()
     {
-        Function *function = beginFunction(
-            builder, module, "ttrace.enroll." + std::to_string(TTRACE_ABI), {pointer, pointer});
-        function->setLinkage(GlobalValue::LinkOnceODRLinkage);
-        function->setVisibility(GlobalValue::HiddenVisibility);
-        function->setComdat(module.getOrInsertComdat(function->getName()));
-        Value *fields = moduleVariable(module);
-        Value *searched = addressAt(builder, fields, MODULE_FIELD(searched), builder.getInt64Ty());
-        emitIf(builder, builder.CreateIsNull(builder.CreateLoad(builder.getInt64Ty(), searched)),
-               [&] {
-                   builder.CreateStore(builder.getInt64(1), searched);
-                   return builder.CreateStore(
-                       findRuntime(), addressAt(builder, fields, MODULE_FIELD(enroll), pointer));
-               });
-        Value *enroll = loadHook(builder, MODULE_FIELD(enroll));
-        emitIf(builder, builder.CreateIsNotNull(enroll), [&] {
-            return callPointer(builder, enroll, builder.getVoidTy(),
-                               {function->getArg(0), function->getArg(1)});
-        });
+        Function *function =
+            beginFunction(builder, module, "ttrace_clang_enroll_2", {pointer, pointer});
+        shareInModule(*function, GlobalValue::LinkOnceODRLinkage);
+        PlainCode code(builder);
+        Enrollment(code).enroll(function->getArg(0), function->getArg(1));
         return function;
-    }
-
-    /* A function of another library. A static of the program's that has its name makes way. */
-    Value *external(StringRef name, FunctionType *type)
-    {
-        GlobalValue *namesake = module.getNamedValue(name);
-        if (namesake && namesake->hasLocalLinkage())
-            namesake->setName(name + ".static");
-        return module.getOrInsertFunction(name, type).getCallee();
-    }
-
-    Value *callLibc(StringRef name, Type *result, ArrayRef<Value *> arguments = {})
-    {
-        return callPointer(builder, external(name, typeOfCall(result, arguments)), result,
-                           arguments);
-    }
-
-    Value *orElse(Value *first, function_ref<Value *()> second)
-    {
-        return emitIf(builder, builder.CreateIsNull(first), second, Odds::Even, first);
-    }
-
-    Value *findRuntime()
-    {
-        callLibc(TTRACE_ANCHOR_SYMBOL, pointer);
-        auto *linked = cast<Function>(
-            external(TTRACE_ENROLL_SYMBOL, FunctionType::get(builder.getVoidTy(), false))
-                ->stripPointerCasts());
-        linked->setLinkage(GlobalValue::ExternalWeakLinkage);
-        return orElse(builder.CreatePointerCast(linked, pointer), [&] {
-            Value *errorAddress = callLibc("__errno_location", pointerTo(builder.getInt32Ty()));
-            Value *error = builder.CreateLoad(builder.getInt32Ty(), errorAddress);
-            Value *secure = callLibc(TTRACE_GETAUXVAL_SYMBOL, builder.getInt64Ty(),
-                                     builder.getInt64(AT_SECURE));
-            Value *found =
-                emitIf(builder, builder.CreateIsNull(secure), [&] { return loadRuntime(); });
-            builder.CreateStore(error, errorAddress);
-            return found;
-        });
-    }
-
-    Value *loadRuntime()
-    {
-        Value *open =
-            callLibc("dlsym", pointer, {ConstantPointerNull::get(pointer), text("dlopen")});
-        Value *library =
-            emitIf(builder, builder.CreateIsNotNull(open), [&] { return openRuntime(open); });
-        Value *found = emitIf(builder, builder.CreateIsNotNull(library), [&] {
-            return callLibc("dlsym", pointer, {library, text(TTRACE_ENROLL_SYMBOL)});
-        });
-        callLibc("dlerror", pointer);
-        emitIf(builder, builder.CreateIsNull(library), [&] { return warnOnce(); });
-        return found;
-    }
-
-    Value *openRuntime(Value *open)
-    {
-        auto attempt = [&](StringRef path, int flags) {
-            return callPointer(builder, open, pointer, {text(path), builder.getInt32(flags)});
-        };
-        Value *library = attempt(TTRACE_SONAME, RTLD_NOW | RTLD_NOLOAD);
-        library = orElse(library, [&] { return attempt(back_end_runtime_path(), RTLD_NOW); });
-        return orElse(library, [&] { return attempt(TTRACE_SONAME, RTLD_NOW); });
-    }
-
-    Value *warnOnce()
-    {
-        Value *mark = addressAt(builder, parkedWordAddress(builder), offsetof(ttrace_word, context),
-                                builder.getInt32Ty());
-        Value *warned = builder.getInt32(TTRACE_WARNED);
-        Value *seen = builder.CreateLoad(builder.getInt32Ty(), mark, true);
-        return emitIf(builder, builder.CreateICmpNE(seen, warned), [&] {
-            builder.CreateStore(warned, mark, true);
-            StringRef message = TTRACE_MISSING;
-            return callLibc(
-                TTRACE_WRITE_SYMBOL, builder.getInt64Ty(),
-                {builder.getInt32(STDERR_FILENO), text(message), builder.getInt64(message.size())});
-        });
     }
 
     Module &module;
     Builder builder;
     PointerType *pointer = pointerTo(builder.getInt8Ty());
+    Constant *null = ConstantPointerNull::get(pointer);
 };
 
 } // namespace
+
+void defineMarkers(Module &module, const Functions &functions)
+{
+    for (const Site &site : functions.sites())
+        if (site.choice.timed_by_callers)
+            defineMarker(module,
+                         selection_timed_marker(compilation().choices, site.symbol.c_str()));
+    const GlobalValue *allocator = module.getNamedValue("malloc");
+    if (allocator && !allocator->isDeclarationForLinker())
+        defineMarker(module, allocator_marker)->setVisibility(GlobalValue::HiddenVisibility);
+}
 
 void emitUnit(Module &module, const Functions &functions)
 {
@@ -227,7 +184,9 @@ void emitUnit(Module &module, const Functions &functions)
     for (const Site &site : functions.sites())
         if (usedDeclaration(module, slotName(site)))
             used.push_back(&site);
-    if (used.empty() && !usedDeclaration(module, TTRACE_MODULE_SYMBOL))
+    if (used.empty() && !usedDeclaration(module, TTRACE_MODULE_SYMBOL) &&
+        !usedDeclaration(module, enrolledFlag) &&
+        !selection_matched_names(compilation().choices).text)
         return;
     /* The table names a file only where it changes. */
     stable_sort(used, [](const Site *a, const Site *b) { return a->file < b->file; });

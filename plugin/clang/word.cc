@@ -58,9 +58,10 @@ uint64_t parkedOffset(const Module &module)
     return targetsX86(module) ? TTRACE_PARKED_X86_64 : TTRACE_PARKED_AARCH64;
 }
 
-Value *parkedWordAddress(Builder &builder)
+Value *threadPointer(Builder &builder)
 {
-    return fromThreadPointer(builder, builder.getInt64(parkedOffset(moduleOf(builder))));
+    return volatileAssembly(builder,
+                            targetsX86(moduleOf(builder)) ? "mov %fs:0, $0" : "mrs $0, tpidr_el0");
 }
 
 static void ifAdoptIsSet(Builder &builder, function_ref<Value *(Value *)> call)

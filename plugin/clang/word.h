@@ -11,7 +11,7 @@ namespace ttrace
 GlobalVariable *programWord(Module &module);
 
 uint64_t parkedOffset(const Module &module);
-Value *parkedWordAddress(Builder &builder);
+Value *threadPointer(Builder &builder);
 
 /* Emits accesses to the word at one place. It must not outlive a call of the program's, after which
  * a fiber may be on another thread. */

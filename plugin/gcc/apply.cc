@@ -1,6 +1,7 @@
 #include "plugin/gcc/apply.h"
 
-#include "plugin/gcc/describe.h"
+#include "plugin/gcc/flow.h"
+#include "plugin/gcc/trees.h"
 #include "plugin/gcc/word.h"
 
 namespace ttrace
@@ -8,69 +9,30 @@ namespace ttrace
 namespace
 {
 
-void append(basic_block block, gimple_seq statements)
-{
-    gimple_stmt_iterator end = gsi_last_bb(block);
-
-    gsi_insert_seq_after(&end, statements, GSI_NEW_STMT);
-}
-
-/* Ends a block that has one successor with a test. Returns the new block that runs in the rare case
- * that the value is zero. */
-basic_block branch_if_zero(basic_block block, tree value)
-{
-    edge onward = single_succ_edge(block);
-    basic_block aside = create_empty_bb(block);
-    edge detour = make_edge(block, aside, EDGE_TRUE_VALUE);
-
-    append(block, gimple_build_cond(EQ_EXPR, value, build_zero_cst(TREE_TYPE(value)), NULL_TREE,
-                                    NULL_TREE));
-    make_single_succ_edge(aside, onward->dest, EDGE_FALLTHRU);
-    detour->probability = profile_probability::very_unlikely();
-    onward->probability = detour->probability.invert();
-    onward->flags = EDGE_FALSE_VALUE;
-    aside->count = detour->count();
-    if (current_loops)
-        add_bb_to_loop(aside, block->loop_father);
-    return aside;
-}
-
-gasm *barrier()
-{
-    gasm *assembly = gimple_build_asm_vec("", nullptr, nullptr, nullptr, nullptr);
-
-    gimple_asm_set_volatile(assembly, true);
-    return assembly;
-}
-
 /* The scheduler would move the word's loads and stores across a call that has no side effects. */
-void pin_pure_calls(basic_block block)
+void pin_if_pure(gcall *call)
 {
-    for (gimple_stmt_iterator at = gsi_start_bb(block); !gsi_end_p(at); gsi_next(&at)) {
-        gcall *call = dyn_cast<gcall *>(gsi_stmt(at));
+    gimple_stmt_iterator at = gsi_for_stmt(call);
 
-        if (!call || is_work(call) || !(gimple_call_flags(call) & (ECF_CONST | ECF_PURE)))
-            continue;
-        gsi_insert_before(&at, barrier(), GSI_SAME_STMT);
-        if (!stmt_ends_bb_p(call) && !gimple_call_tail_p(call))
-            gsi_insert_after(&at, barrier(), GSI_NEW_STMT);
-    }
-}
-
-/* The unwinder passes over a frame whose handlers are all for other types, unless it has a cleanup.
- * With one it enters the landing pad, which then resumes unwinding by an exit that was planned. */
-void stop_for_all_exceptions(function *fun)
-{
-    eh_region handlers = std::exchange(fun->eh->region_tree, nullptr);
-
-    if (!handlers)
+    if (is_work(call) || !(gimple_call_flags(call) & (ECF_CONST | ECF_PURE)))
         return;
-
-    eh_region cleanup = gen_eh_region_cleanup(nullptr);
-    cleanup->inner = handlers;
-    for (eh_region region = handlers; region; region = region->next_peer)
-        region->outer = cleanup;
+    gsi_insert_before(&at, barrier(), GSI_SAME_STMT);
+    if (!ends_block(call) && !gimple_call_tail_p(call))
+        gsi_insert_after(&at, barrier(), GSI_SAME_STMT);
 }
+
+bool returns_twice(gimple_stmt_iterator at)
+{
+    if (!gsi_end_p(at) && is_gimple_debug(gsi_stmt(at)))
+        gsi_next_nondebug(&at);
+    return !gsi_end_p(at) && is_gimple_call(gsi_stmt(at)) &&
+           (gimple_call_flags(gsi_stmt(at)) & ECF_RETURNS_TWICE);
+}
+
+/* The actions of one position. */
+struct Actions {
+    const plan_action *first, *end;
+};
 
 class Applier
 {
@@ -82,8 +44,14 @@ public:
     {
         const plan_action *end = result.actions + result.action_count;
 
-        for (const plan_action *action = result.actions; action != end;)
-            action = apply_position(action, end);
+        for (Actions actions = {result.actions, result.actions}; actions.end != end;) {
+            actions.first = actions.end;
+            while (actions.end != end && actions.end->handle == actions.first->handle)
+                note(*actions.end++);
+            insert(actions);
+        }
+        for (const auto &[block, actions] : before_second_returns_)
+            insert_on_ways_into(block, actions);
         gsi_commit_edge_inserts();
         for (const auto &[call, cleanup] : guarded_)
             guard(call, cleanup);
@@ -96,27 +64,31 @@ public:
 private:
     edge entry_edge() const { return single_succ_edge(ENTRY_BLOCK_PTR_FOR_FN(fun_)); }
 
-    /* Returns the first action of the next position. */
-    const plan_action *apply_position(const plan_action *first, const plan_action *end)
+    /* Takes the actions that are no code of their own. */
+    void note(const plan_action &action)
+    {
+        auto *call = static_cast<gcall *>(action.handle);
+
+        if (action.operation == PLAN_ADOPT)
+            adopts_ = true;
+        else if (action.operation == PLAN_NO_JUMP)
+            gimple_call_set_tail(call, false);
+        else if (action.operation == PLAN_GUARD)
+            guarded_.emplace_back(call, action.cleanup);
+    }
+
+    gimple_seq code_for(Actions actions) const
     {
         WordCode code(variables_);
-        const plan_action *action = first;
 
-        for (; action != end && action->handle == first->handle; action++) {
-            auto *call = static_cast<gcall *>(action->handle);
+        for (const plan_action *action = actions.first; action != actions.end; action++) {
+            plan_operation operation = action->operation;
 
-            if (action->operation == PLAN_ADOPT)
-                adopts_ = true;
-            else if (action->operation == PLAN_NO_JUMP)
-                gimple_call_set_tail(call, false);
-            else if (action->operation == PLAN_GUARD)
-                guarded_.emplace_back(call, action->cleanup);
-            else if (action->operation != PLAN_SAVE_SITE || !is_at_entry(*action))
-                code.add(action->operation, action->site, action->caller);
+            if (operation != PLAN_ADOPT && operation != PLAN_NO_JUMP && operation != PLAN_GUARD &&
+                (operation != PLAN_SAVE_SITE || !is_at_entry(*action)))
+                code.add(operation, action->site, action->caller);
         }
-        if (code.statements())
-            insert(*first, code.statements());
-        return action;
+        return code.statements();
     }
 
     /* There the test for a new thread has loaded the site already. */
@@ -125,37 +97,35 @@ private:
         return adopts_ && action.handle == ENTRY_BLOCK_PTR_FOR_FN(fun_);
     }
 
-    void insert(const plan_action &action, gimple_seq statements)
+    void insert(Actions actions)
     {
-        if (action.position == PLAN_AT_EDGE) {
-            gsi_insert_seq_on_edge(static_cast<edge>(action.handle), statements);
-        } else if (action.position == PLAN_AT_STEP) {
-            insert_before(gsi_for_stmt(static_cast<gimple *>(action.handle)), statements);
-        } else if (action.handle == ENTRY_BLOCK_PTR_FOR_FN(fun_)) {
-            at_entry_ = statements;
-        } else {
-            insert_before(gsi_after_labels(static_cast<basic_block>(action.handle)), statements);
-        }
+        void *handle = actions.first->handle;
+
+        if (actions.first->position == PLAN_AT_EDGE)
+            gsi_insert_seq_on_edge(static_cast<edge>(handle), code_for(actions));
+        else if (actions.first->position == PLAN_AT_STEP)
+            insert_before(gsi_for_stmt(static_cast<gimple *>(handle)), actions);
+        else if (handle == ENTRY_BLOCK_PTR_FOR_FN(fun_))
+            at_entry_ = code_for(actions);
+        else
+            insert_before(gsi_after_labels(static_cast<basic_block>(handle)), actions);
     }
 
     /* A call that returns twice has to stay the first of its block. */
-    static void insert_before(gimple_stmt_iterator at, gimple_seq statements)
+    void insert_before(gimple_stmt_iterator at, Actions actions)
     {
-        gimple_stmt_iterator next = at;
+        if (returns_twice(at))
+            before_second_returns_.emplace_back(gsi_bb(at), actions);
+        else
+            gsi_insert_seq_before(&at, code_for(actions), GSI_SAME_STMT);
+    }
 
-        if (!gsi_end_p(next) && is_gimple_debug(gsi_stmt(next)))
-            gsi_next_nondebug(&next);
-        if (gsi_end_p(next) || !is_gimple_call(gsi_stmt(next)) ||
-            !(gimple_call_flags(gsi_stmt(next)) & ECF_RETURNS_TWICE)) {
-            gsi_insert_seq_before(&at, statements, GSI_SAME_STMT);
-            return;
-        }
-
-        edge way = nullptr;
-        edge_iterator ways;
-        FOR_EACH_EDGE (way, ways, gsi_bb(at)->preds)
-            if (!(way->flags & EDGE_ABNORMAL))
-                gsi_insert_seq_on_edge(way, statements);
+    /* Each edge needs statements of its own. They follow the edge's own actions. */
+    void insert_on_ways_into(basic_block block, Actions actions) const
+    {
+        for (unsigned i = 0; i < EDGE_COUNT(block->preds); i++)
+            if (edge way = EDGE_PRED(block, i); !(way->flags & EDGE_ABNORMAL))
+                gsi_insert_seq_on_edge(way, code_for(actions));
     }
 
     /*     saved_site = word.site;
@@ -164,11 +134,10 @@ private:
     void insert_adoption()
     {
         static_assert(TTRACE_SITE_NEW_THREAD == 0);
-        split_edge(entry_edge()); /* a successor with no phis */
+        gimple_seq test = code_for(PLAN_SAVE_SITE);
 
-        basic_block test = split_edge(entry_edge());
-        append(test, code_for(PLAN_SAVE_SITE));
-        append(branch_if_zero(test, variables_.saved_site), code_for(PLAN_ADOPT));
+        insert_if(entry_edge(), test, variables_.saved_site, EQ_EXPR, code_for(PLAN_ADOPT),
+                  profile_probability::very_unlikely());
     }
 
     gimple_seq code_for(plan_operation operation) const
@@ -179,42 +148,14 @@ private:
         return code.statements();
     }
 
-    gimple_seq cleanup_code(unsigned cleanup, eh_region region) const
+    gimple_seq cleanup_code(unsigned cleanup) const
     {
         WordCode code(variables_);
 
         for (plan_operation operation : {PLAN_RESTORE_CONTEXT, PLAN_RESTORE_SITE, PLAN_CLOSE})
             if (cleanup & 1U << operation)
                 code.add(operation);
-
-        gimple_seq statements = code.statements();
-        tree exception = make_ssa_name(ptr_type_node);
-        gcall *fetch = gimple_build_call(builtin_decl_implicit(BUILT_IN_EH_POINTER), 1,
-                                         build_int_cst(integer_type_node, region->index));
-        gcall *resume =
-            gimple_build_call(builtin_decl_implicit(BUILT_IN_UNWIND_RESUME), 1, exception);
-
-        gimple_call_set_lhs(fetch, exception);
-        gimple_call_set_ctrl_altering(resume, true);
-        gimple_seq_add_stmt(&statements, fetch);
-        gimple_seq_add_stmt(&statements, resume);
-        return statements;
-    }
-
-    /* Exceptions have been lowered by now, so this is what a cleanup would have become. */
-    eh_landing_pad make_landing_pad(unsigned cleanup) const
-    {
-        eh_region region = gen_eh_region_cleanup(nullptr);
-        eh_landing_pad pad = gen_eh_landing_pad(region);
-        basic_block block = create_empty_bb(EXIT_BLOCK_PTR_FOR_FN(fun_)->prev_bb);
-
-        block->count = profile_count::zero();
-        if (current_loops)
-            add_bb_to_loop(block, current_loops->tree_root);
-        pad->post_landing_pad = gimple_block_label(block);
-        EH_LANDING_PAD_NR(pad->post_landing_pad) = pad->index;
-        append(block, cleanup_code(cleanup, region));
-        return pad;
+        return code.statements();
     }
 
     void guard(gcall *call, unsigned cleanup)
@@ -222,18 +163,15 @@ private:
         eh_landing_pad &pad = pads_[cleanup];
 
         if (!pad)
-            pad = make_landing_pad(cleanup);
-        if (!stmt_ends_bb_p(call))
-            split_block(gimple_bb(call), call);
-        add_stmt_to_eh_lp(call, pad->index);
-        make_edge(gimple_bb(call), label_to_block(fun_, pad->post_landing_pad), EDGE_EH)
-            ->probability = profile_probability::never();
+            pad = make_cleanup(fun_, cleanup_code(cleanup));
+        unwind_to(call, pad);
     }
 
     function *fun_;
     WordVariables variables_;
     bool adopts_ = false;
     gimple_seq at_entry_ = nullptr;
+    std::vector<std::pair<basic_block, Actions>> before_second_returns_;
     std::vector<std::pair<gcall *, unsigned>> guarded_;
     std::map<unsigned, eh_landing_pad> pads_; /* by cleanup */
 };
@@ -242,15 +180,9 @@ private:
 
 void apply_plan(function *fun, const plan_result &result)
 {
-    free_dominance_info(CDI_DOMINATORS);
-    free_dominance_info(CDI_POST_DOMINATORS);
-    stop_for_all_exceptions(fun);
     Applier(fun).apply(result);
-
-    basic_block block = nullptr;
-    FOR_EACH_BB_FN (block, fun)
-        pin_pure_calls(block);
-    mark_virtual_operands_for_renaming(fun);
+    for (gcall *call : calls_of(fun))
+        pin_if_pure(call);
 }
 
 } // namespace ttrace

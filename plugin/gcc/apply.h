@@ -9,7 +9,8 @@
 namespace ttrace
 {
 
-/* Afterwards the function's SSA form needs updating. */
+/* Every exception must stop at the function's landing pads. Afterwards its SSA form needs updating.
+ */
 void apply_plan(function *fun, const plan_result &result);
 
 } // namespace ttrace

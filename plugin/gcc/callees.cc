@@ -1,13 +1,17 @@
+#include "plugin/plan/linkage.h"
+
 #include "plugin/gcc/callees.h"
 
 #include "plugin/gcc/tail_calls.h"
+#include "plugin/gcc/trees.h"
 
 namespace ttrace
 {
 namespace
 {
 
-struct Linkage {
+/* What has been found or promised about a function so far. */
+struct History {
     bool planned = false;
     plan_callee summary = {};
     bool jumped_to = false;          /* by a caller that has left, so it cannot be closed */
@@ -16,11 +20,11 @@ struct Linkage {
 
 } // namespace
 
-static Linkage &linkage_of(tree decl)
+static History &history_of(tree decl)
 {
-    static std::map<unsigned, Linkage> linkages;
+    static std::map<unsigned, History> histories;
 
-    return linkages[DECL_UID(decl)];
+    return histories[DECL_UID(decl)];
 }
 
 static bool has_only_known_callers(cgraph_node *node)
@@ -58,7 +62,7 @@ static bool is_called_only_from(cgraph_node *node, int category)
     for (cgraph_edge *call = node->callers; call; call = call->next_caller)
         if (calling_category(call) != category)
             return false;
-    return !linkage_of(node->decl).has_foreign_caller;
+    return !history_of(node->decl).has_foreign_caller;
 }
 
 /* A function that others must be able to jump to is open. Those are the ones that jump on. */
@@ -66,11 +70,12 @@ plan_function describe_function(function *fun)
 {
     cgraph_node *node = cgraph_node::get(fun->decl);
     Numbers numbers = numbers_of(fun->decl);
-    bool jumps = has_kept_jump(fun) || linkage_of(fun->decl).jumped_to || is_jump_target(fun->decl);
-    bool closed = numbers.site != PLAN_NONE && !jumps && has_only_known_callers(node);
+    bool jumps = has_kept_jump(fun) || history_of(fun->decl).jumped_to || is_jump_target(fun->decl);
+    bool is_local = numbers.site != PLAN_NONE && has_only_known_callers(node);
+    linkage_facts facts = {numbers.site, numbers.category, is_local, jumps,
+                           is_local && is_called_only_from(node, numbers.category)};
 
-    return {numbers.site, numbers.category, closed,
-            closed && is_called_only_from(node, numbers.category)};
+    return linkage_of_function(&facts);
 }
 
 /* A program may define these, and trace them. */
@@ -101,25 +106,32 @@ plan_callee describe_callee(gcall *call, int category)
     if (!node)
         return describe_external(call);
 
-    Linkage &linkage = linkage_of(node->decl);
-    if (linkage.planned)
-        return linkage.summary;
+    History &history = history_of(node->decl);
+    bool jumps = keeps_jump(call);
+    if (history.planned) {
+        plan_callee described = history.summary;
 
-    plan_callee described = {};
-    described.category = numbers_of(node->decl).category;
-    described.may_loop = keeps_jump(call);
-    linkage.jumped_to |= described.may_loop;
-    linkage.has_foreign_caller |= category != described.category;
-    described.closed = described.trusts_context = described.category != PLAN_NONE &&
-                                                  !linkage.jumped_to && !TREE_PUBLIC(node->decl) &&
-                                                  !node->address_taken && !node->force_output;
+        described.may_loop &= jumps;
+        return described;
+    }
+
+    /* Its other callers are not known yet, so it may turn out to rely on all of them. */
+    Numbers numbers = numbers_of(node->decl);
+    history.jumped_to |= jumps;
+    history.has_foreign_caller |= category != numbers.category;
+    linkage_facts facts = {numbers.site, numbers.category,
+                           !TREE_PUBLIC(node->decl) && !node->address_taken && !node->force_output,
+                           history.jumped_to, true};
+    plan_function function = linkage_of_function(&facts);
+    plan_callee described = linkage_of_callee(&function);
+    described.may_loop = jumps;
     return described;
 }
 
 void record_summary(tree decl, const plan_callee &summary)
 {
-    linkage_of(decl).planned = true;
-    linkage_of(decl).summary = summary;
+    history_of(decl).planned = true;
+    history_of(decl).summary = summary;
 }
 
 } // namespace ttrace

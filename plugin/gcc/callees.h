@@ -1,4 +1,4 @@
-/* What sampled functions and their callers may assume of each other (plugin/plan.h).
+/* What sampled functions and their callers may assume of each other (plugin/plan/plan.h).
  *
  * GCC compiles a callee before its callers, except within a cycle and without optimisation. A
  * caller that comes first assumes the worst, and leaves word of what it needs.

@@ -1,3 +1,5 @@
+#include "plugin/calls.h"
+
 #include "plugin/gcc/choice.h"
 
 #include "plugin/gcc/attributes.h"
@@ -8,19 +10,42 @@ namespace ttrace
 
 static const char timed_note[] = "ttrace timed";
 static const char sampled_note[] = "ttrace sampled";
+static const char call_note[] = "ttrace call";
 static const char scopes_note[] = "ttrace scopes";
 static const char jump_target_note[] = "ttrace jump target";
 static const char off_limits_note[] = "ttrace off limits";
 
-static bool some_function_is_sampled;
+static bool late_pass_has_work;
+
+/* Nearly as the demangler would spell it. */
+static std::string printable_name(tree decl)
+{
+    constexpr int with_scope = 1;
+    const std::string anonymous = "{anonymous}";
+    std::string name = lang_hooks.decl_printable_name(decl, with_scope);
+
+    for (size_t at; (at = name.find(anonymous)) != std::string::npos;)
+        name.replace(at, anonymous.size(), "(anonymous namespace)");
+    return name;
+}
+
+/* Before GCC 13 no demangler reads the symbols of a C++ module, so the front end has to say. */
+static char *signature_from_source(const char *symbol)
+{
+    symtab_node *node = in_lto_p ? nullptr : symtab_node::get_for_asmname(get_identifier(symbol));
+
+    return node ? xstrdup((printable_name(node->decl) + "()").c_str()) : nullptr;
+}
 
 static char *demangle(const char *symbol)
 {
     constexpr int with_parameters = 1 << 0;
     constexpr int no_recursion_limit = 1 << 18;
+    char *signature = cplus_demangle_v3
+                          ? cplus_demangle_v3(symbol, with_parameters | no_recursion_limit)
+                          : nullptr;
 
-    return cplus_demangle_v3 ? cplus_demangle_v3(symbol, with_parameters | no_recursion_limit)
-                             : nullptr;
+    return signature ? signature : signature_from_source(symbol);
 }
 
 selection *the_selection()
@@ -58,6 +83,8 @@ static selection_function describe(tree decl, const char *symbol)
     function.system = place.sysp;
     function.generated =
         (DECL_ARTIFICIAL(decl) && !DECL_LAMBDA_FUNCTION_P(decl)) || is_defaulted(decl);
+    function.exported = TREE_PUBLIC(decl) && !DECL_DECLARED_INLINE_P(decl);
+    function.always_inline = has_attribute(decl, "always_inline");
     read_attributes(decl, &function);
     return function;
 }
@@ -84,26 +111,53 @@ static void note(tree decl, const char *name, tree arguments = NULL_TREE)
             add_attribute(noted, name, arguments);
 }
 
-static tree site_arguments(const site &site)
+static Choice choice_from(const selection_choice &choice, const selection_function &function)
 {
-    tree arguments = build_tree_list(NULL_TREE, build_int_cst(unsigned_type_node, site.line));
+    site site = {choice.kind == SELECTION_TIMED ? TTRACE_SITE_TIMED : TTRACE_SITE_SAMPLED,
+                 choice.name,
+                 function.symbol,
+                 function.file ? remap_macro_filename(function.file) : "",
+                 function.line,
+                 choice.category ? choice.category : "",
+                 choice.library};
 
+    return {choice.kind, site, choice.may_be_traced};
+}
+
+static tree note_arguments(const Choice &choice)
+{
+    const site &site = choice.site;
+    tree arguments = NULL_TREE;
+
+    for (unsigned number :
+         {unsigned{choice.may_be_traced}, unsigned{site.library}, unsigned{site.kind}, site.line})
+        arguments = tree_cons(NULL_TREE, build_int_cst(unsigned_type_node, number), arguments);
     for (const char *text : {site.category, site.file, site.symbol, site.name})
         arguments = tree_cons(NULL_TREE, build_string(strlen(text) + 1, text), arguments);
     return arguments;
 }
 
-static site site_from(tree arguments)
+/* Its strings outlive the function that has the note. */
+static Choice choice_in_note(tree note)
 {
-    site site = {};
+    static std::set<tree> kept;
+    if (kept.insert(note).second)
+        keep(note);
 
-    site.kind = TTRACE_SITE_SAMPLED;
-    for (const char **text : {&site.name, &site.symbol, &site.file, &site.category}) {
-        *text = TREE_STRING_POINTER(TREE_VALUE(arguments));
-        arguments = TREE_CHAIN(arguments);
-    }
-    site.line = tree_to_uhwi(TREE_VALUE(arguments));
-    return site;
+    auto next = [arguments = TREE_VALUE(note)]() mutable {
+        return TREE_VALUE(std::exchange(arguments, TREE_CHAIN(arguments)));
+    };
+    Choice choice = {};
+    site &site = choice.site;
+
+    for (const char **text : {&site.name, &site.symbol, &site.file, &site.category})
+        *text = TREE_STRING_POINTER(next());
+    site.line = tree_to_uhwi(next());
+    site.kind = static_cast<ttrace_site_kind>(tree_to_uhwi(next()));
+    site.library = tree_to_uhwi(next());
+    choice.may_be_traced = tree_to_uhwi(next());
+    choice.kind = site.kind == TTRACE_SITE_TIMED ? SELECTION_TIMED : SELECTION_SAMPLED;
+    return choice;
 }
 
 Choice choose(tree decl, bool trivial)
@@ -113,35 +167,88 @@ Choice choose(tree decl, bool trivial)
     selection_function function = describe(source, symbol_of(source));
 
     function.trivial = trivial;
-    selection_choice choice = selection_choose(the_selection(), &function);
-    if (choice.kind == SELECTION_NONE || has_attribute(decl, "naked") || resolves_ifunc(decl))
-        return {};
-    selection_list(the_selection(), &function, &choice);
-
-    bool timed = choice.kind == SELECTION_TIMED;
-    site site = {
-        timed ? TTRACE_SITE_TIMED : TTRACE_SITE_SAMPLED,          choice.name,   function.symbol,
-        function.file ? remap_macro_filename(function.file) : "", function.line, choice.category};
-    if (timed) {
+    function.never |= resolves_ifunc(decl);
+    selection_choice chosen = selection_record(the_selection(), &function);
+    Choice choice = choice_from(chosen, function);
+    if (chosen.timed_by_callers && !ramp)
+        define_marker(selection_timed_marker(the_selection(), function.symbol), Reach::Process);
+    if (choice.kind == SELECTION_TIMED) {
         note(decl, timed_note);
-    } else {
-        note(decl, sampled_note, site_arguments(site));
+    } else if (choice.kind == SELECTION_SAMPLED) {
+        note(decl, sampled_note, note_arguments(choice));
         note(decl, "no_icf"); /* or it may be merged with a twin of another category */
-        some_function_is_sampled = true;
+        late_pass_has_work = true;
     }
-    return {choice.kind, site};
+    return choice;
 }
 
-/* As the demangler would spell it, but with no template arguments of its own. */
-static std::string printable_name(tree decl)
+/* GCC has declarations of its own for much of libc, and for operator new. */
+static bool is_systems(tree decl)
 {
-    constexpr int with_scope = 1;
-    const std::string anonymous = "{anonymous}";
-    std::string name = lang_hooks.decl_printable_name(decl, with_scope);
+    return fndecl_built_in_p(decl) || DECL_IS_REPLACEABLE_OPERATOR(decl) || DECL_ARTIFICIAL(decl) ||
+           in_system_header_at(DECL_SOURCE_LOCATION(decl));
+}
 
-    for (size_t at; (at = name.find(anonymous)) != std::string::npos;)
-        name.replace(at, anonymous.size(), "(anonymous namespace)");
-    return name;
+/* NULL for a built-in function that has no namesake in a library. */
+static const char *library_symbol(tree callee)
+{
+    const char *symbol = symbol_of(callee);
+
+    if (fndecl_built_in_p(callee, BUILT_IN_MEMCMP_EQ))
+        return "memcmp";
+    for (const char *prefix : {"__builtin_", "__atomic_", "__sync_", "_Unwind_"})
+        if (!strncmp(symbol, prefix, strlen(prefix)))
+            return nullptr;
+    return calls_may_be_traced(symbol) ? symbol : nullptr;
+}
+
+static void choose_for_calls(tree callee)
+{
+    const char *symbol = library_symbol(callee);
+
+    if (!symbol)
+        return;
+
+    selection_function function = selection_callee(symbol, is_systems(callee));
+    function.never = has_attribute(callee, "no_ttrace");
+    Choice choice = choice_from(selection_record(the_selection(), &function), function);
+    if (choice.kind != SELECTION_NONE) {
+        add_attribute(callee, call_note, note_arguments(choice));
+        late_pass_has_work = true;
+    }
+}
+
+Choice choice_for_calls(tree callee)
+{
+    static std::set<unsigned> asked;
+
+    if (cgraph_node *node = cgraph_node::get(callee)) {
+        node = node->ultimate_alias_target();
+        if ((node->definition && !DECL_EXTERNAL(node->decl)) || node->in_other_partition)
+            return {};
+        callee = node->decl;
+    }
+    if (selection_filter_path(the_selection()) && !has_attribute(callee, call_note) &&
+        asked.insert(DECL_UID(callee)).second)
+        choose_for_calls(callee);
+
+    tree found = lookup_attribute(call_note, DECL_ATTRIBUTES(callee));
+    return found ? choice_in_note(found) : Choice();
+}
+
+void choose_library_calls()
+{
+    cgraph_node *node = nullptr;
+
+    FOR_EACH_FUNCTION (node)
+        if (node->callers)
+            choice_for_calls(node->decl);
+    late_pass_has_work |= selection_takes_implied_calls(the_selection());
+}
+
+bool yields(tree callee)
+{
+    return !fndecl_built_in_p(callee) && selection_yields(the_selection(), symbol_of(callee));
 }
 
 selection_kind guess_choice(tree decl)
@@ -150,14 +257,14 @@ selection_kind guess_choice(tree decl)
     std::string name = symtab->state == PARSING ? printable_name(decl) : symbol_of(decl);
     selection_function function = describe(decl, name.c_str());
 
-    return selection_choose(the_selection(), &function).kind;
+    return function.system ? SELECTION_NONE : selection_choose(the_selection(), &function).kind;
 }
 
 Choice noted_choice(tree decl)
 {
     if (tree found = lookup_attribute(sampled_note, DECL_ATTRIBUTES(decl)))
-        return {SELECTION_SAMPLED, site_from(TREE_VALUE(found))};
-    return {has_attribute(decl, timed_note) ? SELECTION_TIMED : SELECTION_NONE, {}};
+        return choice_in_note(found);
+    return {has_attribute(decl, timed_note) ? SELECTION_TIMED : SELECTION_NONE, {}, false};
 }
 
 void note_scopes(tree decl)
@@ -184,7 +291,7 @@ static void protect(cgraph_node *node)
 {
     if (!node->definition || is_off_limits(node->decl))
         return;
-    note(node->decl, off_limits_note);
+    put_off_limits(node->decl);
     for (cgraph_edge *call = node->callees; call; call = call->next_callee)
         protect(call->callee->ultimate_alias_target());
 }
@@ -198,14 +305,19 @@ void protect_resolvers()
         protect(node);
 }
 
+void put_off_limits(tree decl)
+{
+    note(decl, off_limits_note);
+}
+
 bool is_off_limits(tree decl)
 {
     return has_attribute(decl, off_limits_note);
 }
 
-bool any_sampled()
+bool needs_late_pass()
 {
-    return some_function_is_sampled;
+    return late_pass_has_work;
 }
 
 } // namespace ttrace

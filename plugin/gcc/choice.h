@@ -19,13 +19,24 @@ selection *the_selection();
 
 struct Choice {
     selection_kind kind;
-    struct site site; /* unless the kind is SELECTION_NONE */
+    struct site site;   /* unless the kind is SELECTION_NONE */
+    bool may_be_traced; /* as selection_choice has it */
 };
 
 /* Decides on a definition, lists it and notes it. */
 Choice choose(tree decl, bool trivial);
 
-/* What would be chosen for a function of which only the declaration is known. */
+/* What the calls of a function get, if this compilation does not define it. It is noted too. */
+Choice choice_for_calls(tree callee);
+
+/* Asks that of every callee, while there is a filter to ask: link-time optimisation may have none.
+ */
+void choose_library_calls();
+
+/* Whether a `yields` rule names it. */
+bool yields(tree callee);
+
+/* What would be chosen for the user's function, of which only the declaration is known. */
 selection_kind guess_choice(tree decl);
 
 /* The ramp, if the function holds a coroutine's body; otherwise NULL_TREE. */
@@ -45,10 +56,11 @@ bool is_jump_target(tree decl);
 /* An ifunc's resolver, and so whatever it calls, may run before there are thread-locals. Call this
  * once the call graph is built: those functions are then off limits to sampled stores. */
 void protect_resolvers();
+void put_off_limits(tree decl);
 bool is_off_limits(tree decl);
 
-/* Whether any function of this compilation was chosen to be sampled. */
-bool any_sampled();
+/* Whether this compilation has a sampled function, or a call that a `lib:` rule takes. */
+bool needs_late_pass();
 
 } // namespace ttrace
 

@@ -1,6 +1,7 @@
 #include "plugin/gcc/describe.h"
 
 #include "plugin/gcc/callees.h"
+#include "plugin/gcc/library_calls.h"
 #include "plugin/gcc/module.h"
 
 namespace ttrace
@@ -49,6 +50,16 @@ float weight_of(gimple *statement)
     if (gimple_code(statement) == GIMPLE_SWITCH || is_gimple_call(statement))
         return 1;
     return estimate_num_insns(statement, &eni_time_weights);
+}
+
+bool passes_callback(gcall *call)
+{
+    for (unsigned i = 0; i < gimple_call_num_args(call); i++)
+        if (tree argument = gimple_call_arg(call, i);
+            TREE_CODE(argument) == ADDR_EXPR &&
+            TREE_CODE(TREE_OPERAND(argument, 0)) == FUNCTION_DECL)
+            return true;
+    return false;
 }
 
 bool is_computed_goto(basic_block block)
@@ -100,10 +111,25 @@ private:
         return origins_[block] = origin;
     }
 
+    void describe_library_call(plan_step &step, gcall *call) const
+    {
+        Choice choice = library_call_choice(call);
+
+        if (choice.kind == SELECTION_TIMED)
+            step.callee.leaf = false; /* its hook reads the word */
+        if (choice.kind != SELECTION_SAMPLED)
+            return;
+
+        Numbers numbers = numbers_of_calls(gimple_call_fndecl(call));
+        step.origin = plan_add_library_call(plan_, step.origin, numbers.site, numbers.category);
+        step.callee.site_suffices = choice.may_be_traced && !passes_callback(call);
+    }
+
     void describe_call(plan_step &step, gcall *call, int category) const
     {
         step.kind = PLAN_CALL;
         step.callee = describe_callee(call, category);
+        describe_library_call(step, call);
         if (stmt_can_throw_internal(fun_, call))
             step.unwinding = PLAN_TO_LANDING_PAD;
         else if (stmt_can_throw_external(fun_, call))
@@ -193,11 +219,6 @@ private:
 };
 
 } // namespace
-
-bool is_work(gcall *call)
-{
-    return gimple_call_internal_p(call) || is_inexpensive_builtin(gimple_call_fndecl(call));
-}
 
 plan *describe_to_planner(function *fun)
 {

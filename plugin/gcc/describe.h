@@ -9,9 +9,6 @@
 namespace ttrace
 {
 
-/* Whether the call becomes a few instructions, or none. */
-bool is_work(gcall *call);
-
 /* The caller destroys the plan. */
 plan *describe_to_planner(function *fun);
 

@@ -1,8 +1,12 @@
 /* Runs before inlining, so that what is timed is counted as the source has it. */
+#include "plugin/enrollment.h"
+
 #include "plugin/gcc/passes.h"
 
 #include "plugin/gcc/choice.h"
+#include "plugin/gcc/made_functions.h"
 #include "plugin/gcc/module.h"
+#include "plugin/gcc/openmp.h"
 #include "plugin/gcc/special_calls.h"
 #include "plugin/gcc/unit.h"
 #include "plugin/gcc/wrap.h"
@@ -140,15 +144,17 @@ unsigned early_pass(function *fun)
     Survey survey = survey_body(decl);
     bool trivial = DECL_DECLARED_INLINE_P(decl) && !survey.loops && !survey.calls;
     Choice choice = only_delegates(decl, survey) ? Choice() : choose(decl, trivial);
-    tree slot = choice.kind == SELECTION_TIMED ? timed_unit().slot_site(choice.site) : NULL_TREE;
+    tree slot = choice.kind == SELECTION_TIMED ? early_unit().slot_site(choice.site) : NULL_TREE;
 
     hook_special_calls(fun);
+    add_openmp_origins(fun);
     if (!slot && !survey.opens_scopes)
         return 0;
     if (ramp_of_actor(decl))
         wrap_actor(fun, slot);
     else if (slot)
         wrap_timed(fun, slot);
+    prepend(fun, early_unit().enroll_if_early());
     give_side_effects(decl);
     host_scopes(decl);
     return 0;
@@ -156,8 +162,9 @@ unsigned early_pass(function *fun)
 
 static tree declare_late_pass_check()
 {
-    static const char message[] = "ttrace: this program has sampled code, which is instrumented "
-                                  "when it is linked; add -fplugin=ttrace.so to the link line";
+    static const char message[] =
+        "ttrace: this program has sampled code or lib: calls, instrumented "
+        "when it is linked; add -fplugin=ttrace.so to the link line";
     tree check = external_symbol(late_pass_check, function_type(void_type_node, {}));
 
     add_attribute(check, "error",
@@ -165,22 +172,37 @@ static tree declare_late_pass_check()
     return check;
 }
 
+static void mark_own_allocator()
+{
+    symtab_node *allocator = symtab_node::get_for_asmname(get_identifier("malloc"));
+
+    if (allocator && allocator->definition && !DECL_EXTERNAL(allocator->decl))
+        define_marker(allocator_marker, Reach::Module);
+}
+
 void finish_early_passes()
 {
     finished = true;
-    if (in_lto_p || seen_error() || (!module_is_used() && !any_sampled()))
+    if (in_lto_p || seen_error())
+        return;
+    mark_own_allocator();
+    hook_openmp_calls();
+    choose_library_calls();
+    if (!module_is_used() && !needs_late_pass() && !selection_matched_names(the_selection()).text)
         return;
 
     cgraph_node *node = nullptr;
     FOR_EACH_FUNCTION_WITH_GIMPLE_BODY(node)
     pass_scopes_on(node);
     protect_resolvers();
+    if (needs_late_pass())
+        keep_origins_in_made_functions();
     module_define();
     /* One unit is enough to find the runtime, and the late pass makes one if it sees sampled code.
      */
-    if (!timed_unit().is_empty() || !any_sampled() || flag_generate_lto) {
-        timed_unit().close();
-        timed_unit().define_constructor(null_pointer_node, flag_generate_lto && any_sampled()
+    if (early_unit().is_needed() || !needs_late_pass() || flag_generate_lto) {
+        early_unit().close();
+        early_unit().define_constructor(null_pointer_node, flag_generate_lto && needs_late_pass()
                                                                ? declare_late_pass_check()
                                                                : NULL_TREE);
     }

@@ -47,6 +47,9 @@
 #include <memmodel.h>
 #include <tm_p.h>
 #include <file-prefix-map.h>
+#include <internal-fn.h>
+#include <predict.h>
+#include <tree-iterator.h>
 // clang-format on
 
 /* Only the C and C++ front ends have these, and not lto1 or f951. GCC installs no header for some.
@@ -67,6 +70,8 @@ namespace ttrace
 #if defined(GCC_AARCH64_H)
 #define TTRACE_TARGET_AARCH64
 constexpr int parked_offset = TTRACE_PARKED_AARCH64;
+constexpr unsigned longest_inline_copy = 256, longest_inline_comparison = 16;
+constexpr bool copies_inline_for_size = false;
 inline bool target_is_supported()
 {
     return !TARGET_ILP32;
@@ -74,6 +79,8 @@ inline bool target_is_supported()
 #elif defined(I386_OPTS_H)
 #define TTRACE_TARGET_X86_64
 constexpr int parked_offset = TTRACE_PARKED_X86_64;
+constexpr unsigned longest_inline_copy = 8192, longest_inline_comparison = 32;
+constexpr bool copies_inline_for_size = true; /* with `rep movsb`, whatever the length */
 inline bool target_is_supported()
 {
     return TARGET_LP64;

@@ -4,31 +4,31 @@
 #include "plugin/gcc/apply.h"
 #include "plugin/gcc/callees.h"
 #include "plugin/gcc/describe.h"
+#include "plugin/gcc/flow.h"
+#include "plugin/gcc/library_calls.h"
 #include "plugin/gcc/unit.h"
 #include "plugin/gcc/word.h"
 
 namespace ttrace
 {
 
-/* Whether the unit of sampled sites is in use. */
+/* Whether the late unit is in use. */
 static bool has_unit;
 
 /* Link-time optimisation may have merged or moved the constructor that had the call. */
 static void remove_check(function *fun)
 {
-    basic_block block = nullptr;
+    for (gcall *call : calls_of(fun)) {
+        tree callee = gimple_call_fndecl(call);
 
-    FOR_EACH_BB_FN (block, fun)
-        for (gimple_stmt_iterator at = gsi_start_bb(block); !gsi_end_p(at); gsi_next(&at)) {
-            gimple *statement = gsi_stmt(at);
-            tree callee = is_gimple_call(statement) ? gimple_call_fndecl(statement) : NULL_TREE;
+        if (callee && DECL_NAME(callee) && id_equal(DECL_NAME(callee), late_pass_check)) {
+            gimple_stmt_iterator at = gsi_for_stmt(call);
 
-            if (callee && DECL_NAME(callee) && id_equal(DECL_NAME(callee), late_pass_check)) {
-                unlink_stmt_vdef(statement);
-                gsi_replace(&at, gimple_build_nop(), false);
-                release_defs(statement);
-            }
+            unlink_stmt_vdef(call);
+            gsi_replace(&at, gimple_build_nop(), false);
+            release_defs(call);
         }
+    }
 }
 
 static void begin_unit()
@@ -39,11 +39,11 @@ static void begin_unit()
 
 unsigned late_pass(function *fun)
 {
-    if ((!in_lto_p && !any_sampled()) || has_attribute(fun->decl, "naked"))
+    if ((!in_lto_p && !needs_late_pass()) || has_attribute(fun->decl, "naked"))
         return 0;
-    if (has_unit && (fun->decl == sampled_unit().constructor() || sampled_unit().is_closed())) {
-        if (!sampled_unit().is_closed())
-            sampled_unit().close();
+    if (has_unit && (fun->decl == late_unit().constructor() || late_unit().is_closed())) {
+        if (!late_unit().is_closed())
+            late_unit().close();
         return 0;
     }
     if (in_lto_p || flag_generate_lto)
@@ -53,13 +53,19 @@ unsigned late_pass(function *fun)
     if (is_off_limits(fun->decl))
         return 0;
 
+    std::vector<gcall *> timed = find_timed_calls(fun);
     std::unique_ptr<plan, void (*)(plan *)> planned(describe_to_planner(fun), plan_destroy);
     plan_result result = plan_solve(planned.get());
     record_summary(fun->decl, result.summary);
-    if (result.action_count == 0)
+    if (result.action_count == 0 && timed.empty())
         return 0;
     begin_unit();
+    free_dominance_info(CDI_DOMINATORS);
+    free_dominance_info(CDI_POST_DOMINATORS);
+    stop_for_all_exceptions(fun);
     apply_plan(fun, result);
+    time_calls(fun, timed);
+    mark_virtual_operands_for_renaming(fun);
     return TODO_update_ssa;
 }
 
@@ -67,12 +73,12 @@ unsigned late_pass(function *fun)
  * that its constructor comes to the late pass. */
 void finish_late_pass()
 {
-    if (!has_unit || sampled_unit().constructor())
+    if (!has_unit || late_unit().constructor())
         return;
     /* The compiled function is half freed, and cannot be come back to. GCC allows for this. */
     if (cfun)
         pop_cfun();
-    sampled_unit().define_constructor(program_word());
+    late_unit().define_constructor(program_word());
 }
 
 } // namespace ttrace

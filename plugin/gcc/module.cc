@@ -1,12 +1,12 @@
-#include "plugin/gcc/module.h"
+#include "plugin/gcc/plain_code.h"
 
-#include "plugin/gcc/bootstrap.h"
+#include "plugin/gcc/module.h"
 
 namespace ttrace
 {
 
 /* Clang's objects have their own, so that neither back end depends on the other's. */
-static const char enroller_symbol[] = "ttrace_gcc_enroll_1";
+static const char enroller_symbol[] = "ttrace_gcc_enroll_2";
 
 /* It has the shape of ttrace.h's, or link-time optimisation would warn of a mismatch. */
 static tree module_type()
@@ -130,17 +130,38 @@ tree module_enroller()
 
 void module_define()
 {
+    add_attribute(module_enroller(), "cold");
     define_function(module_enroller(), [](const std::vector<tree> &parameters) {
-        tree searched = module_field(TTRACE_FIELD(searched), uint64_type_node);
-        tree enroll =
-            module_hook(TTRACE_FIELD(enroll), void_type_node, {const_ptr_type_node, ptr_type_node});
+        PlainCode code(address_of(the_module()));
 
-        return sequence({
-            when(is_zero(searched),
-                 sequence({assign(searched, integer_one_node), find_runtime(enroll)})),
-            when(is_set(enroll), call(enroll, {parameters[0], parameters[1]})),
-        });
+        Enrollment(code).enroll(fold_convert(ptr_type_node, parameters[0]), parameters[1]);
+        return code.statements();
     });
+}
+
+/* The load is volatile so that it stays where it is: the late pass makes the word whole there. */
+tree special_call_hook(size_t offset)
+{
+    tree field = module_hook(offset, void_type_node, {uint32_type_node, ptr_type_node});
+
+    TREE_THIS_VOLATILE(field) = TREE_SIDE_EFFECTS(field) = true;
+    return field;
+}
+
+tree call_special_hook(size_t offset, ttrace_call kind, tree position)
+{
+    tree field = special_call_hook(offset);
+    tree hook = local_variable(TREE_TYPE(field));
+
+    return sequence({
+        assign(hook, field),
+        when(is_set(hook), call(hook, {size_int(kind), position})),
+    });
+}
+
+tree position_type()
+{
+    return build_array_type_nelts(uint64_type_node, sizeof(ttrace_position) / sizeof(uint64_t));
 }
 
 } // namespace ttrace

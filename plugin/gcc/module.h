@@ -15,6 +15,13 @@ namespace ttrace
 tree module_field(size_t offset, tree type);
 tree module_hook(size_t offset, tree result, Trees parameters);
 
+/* The field `before` or `after`, and a statement that calls it if it is set. */
+tree special_call_hook(size_t offset);
+tree call_special_hook(size_t offset, ttrace_call kind, tree position);
+
+/* Stands for `struct ttrace_position`. */
+tree position_type();
+
 /* In SSA form: the offset of the module's field that `value` was loaded from, or -1. */
 HOST_WIDE_INT module_field_read(tree value);
 

@@ -5,7 +5,7 @@
 namespace ttrace
 {
 
-static std::vector<tree> sampled_functions;
+static std::vector<site> numbered_sites;
 
 static int category_number(const char *category)
 {
@@ -14,28 +14,37 @@ static int category_number(const char *category)
     return numbers.emplace(category, numbers.size()).first->second;
 }
 
+static Numbers number(const Choice &choice)
+{
+    if (choice.kind != SELECTION_SAMPLED)
+        return {PLAN_NONE, PLAN_NONE, choice.kind == SELECTION_TIMED};
+    numbered_sites.push_back(choice.site);
+    return {static_cast<int>(numbered_sites.size() - 1), category_number(choice.site.category)};
+}
+
 Numbers numbers_of(tree decl)
 {
     static std::map<unsigned, Numbers> known;
     auto [entry, is_new] = known.try_emplace(DECL_UID(decl));
-    Numbers &numbers = entry->second;
 
-    if (!is_new)
-        return numbers;
+    if (is_new)
+        entry->second = number(noted_choice(decl));
+    return entry->second;
+}
 
-    Choice choice = noted_choice(decl);
-    numbers.timed = choice.kind == SELECTION_TIMED;
-    if (choice.kind == SELECTION_SAMPLED) {
-        numbers.site = sampled_functions.size();
-        numbers.category = category_number(choice.site.category);
-        sampled_functions.push_back(keep(decl));
-    }
-    return numbers;
+Numbers numbers_of_calls(tree callee)
+{
+    static std::map<unsigned, Numbers> known;
+    auto [entry, is_new] = known.try_emplace(DECL_UID(callee));
+
+    if (is_new)
+        entry->second = number(choice_for_calls(callee));
+    return entry->second;
 }
 
 site site_numbered(int number)
 {
-    return noted_choice(sampled_functions[number]).site;
+    return numbered_sites[number];
 }
 
 void reserve_sites()
@@ -51,14 +60,7 @@ void reserve_sites()
     });
     for (const cgraph_node *emitted : nodes)
         if (Choice choice = noted_choice(emitted->decl); choice.kind == SELECTION_SAMPLED)
-            sampled_unit().slot_site(choice.site);
-}
-
-tree inlined_function(tree block)
-{
-    tree origin = BLOCK_ABSTRACT_ORIGIN(block);
-
-    return origin && TREE_CODE(origin) == FUNCTION_DECL ? origin : NULL_TREE;
+            late_unit().slot_site(choice.site);
 }
 
 } // namespace ttrace

@@ -16,14 +16,12 @@ struct Numbers {
 };
 
 Numbers numbers_of(tree decl);
+Numbers numbers_of_calls(tree callee); /* of choice_for_calls() */
 site site_numbered(int number);
 
 /* Gives slots to the sampled functions that will be emitted. In the order of the source, and not of
  * compilation, their table seldom has to name a file. */
 void reserve_sites();
-
-/* The function of which the block is an inlined call, or NULL_TREE. */
-tree inlined_function(tree block);
 
 } // namespace ttrace
 

@@ -2,6 +2,7 @@
 
 #include "plugin/gcc/special_calls.h"
 
+#include "plugin/gcc/choice.h"
 #include "plugin/gcc/module.h"
 
 namespace ttrace
@@ -15,28 +16,17 @@ static const call_hooks *hooks_for(gcall *call)
         return nullptr;
     bool may_be_libcs = callee && TREE_PUBLIC(callee);
     if (const call_hooks *hooks = may_be_libcs ? calls_find(symbol_of(callee)) : nullptr)
-        return hooks;
+        return calls_is_openmp(hooks) ? nullptr : hooks;
     if (gimple_call_builtin_p(call, BUILT_IN_LONGJMP))
         return calls_of_kind(TTRACE_CALL_JUMP);
     if (gimple_call_builtin_p(call, BUILT_IN_SETJMP) ||
         (gimple_call_flags(call) & ECF_RETURNS_TWICE))
         return calls_of_kind(TTRACE_CALL_SETJMP);
+    if (callee && yields(callee))
+        return calls_of_kind(TTRACE_CALL_SWITCH);
     if (may_be_libcs && gimple_call_num_args(call) && tree_fits_uhwi_p(gimple_call_arg(call, 0)))
         return calls_find_by_number(symbol_of(callee), tree_to_uhwi(gimple_call_arg(call, 0)));
     return nullptr;
-}
-
-/* The load is volatile so that it stays where it is: the late pass makes the word whole there. */
-static tree call_hook(size_t offset, const call_hooks &hooks, tree position)
-{
-    tree field = module_hook(offset, void_type_node, {uint32_type_node, ptr_type_node});
-    tree hook = local_variable(TREE_TYPE(field));
-
-    TREE_THIS_VOLATILE(field) = TREE_SIDE_EFFECTS(field) = true;
-    return sequence({
-        assign(hook, field),
-        when(is_set(hook), call(hook, {size_int(hooks.call), position})),
-    });
 }
 
 /* Only libc's jmp_buf means something to the runtime. */
@@ -73,27 +63,28 @@ static gbind *hooked(gcall *original, const call_hooks &hooks)
     tree argument = hooks.call == TTRACE_CALL_JUMP ? jump_buffer(original) : null_pointer_node;
 
     if (hooks.before && hooks.after) {
-        tree type =
-            build_array_type_nelts(uint64_type_node, sizeof(ttrace_position) / sizeof(uint64_t));
-
-        position = create_tmp_var_raw(type, "ttrace_position");
-        DECL_CONTEXT(position) = current_function_decl;
-        DECL_SEEN_IN_BIND_EXPR_P(position) = true;
+        position = bound_variable(position_type(), "ttrace_position");
         argument = address_of(position);
-        gimple_seq_add_stmt(&body, gimple_build_assign(position, build_constructor(type, nullptr)));
+        gimple_seq_add_stmt(
+            &body, gimple_build_assign(position, build_constructor(TREE_TYPE(position), nullptr)));
         if (tree statement = pass_flags(original, hooks, position))
             gimple_seq_add_stmt(&body, gimplified(location, [&] { return statement; }));
     }
 
-    auto add_hook = [&](size_t offset) {
-        gimple_seq_add_stmt(
-            &body, gimplified(location, [&] { return call_hook(offset, hooks, argument); }));
+    auto hook = [&](size_t offset) {
+        return gimplified(location,
+                          [&] { return call_special_hook(offset, hooks.call, argument); });
     };
     if (hooks.before)
-        add_hook(TTRACE_FIELD(before));
-    gimple_seq_add_stmt(&body, original);
+        gimple_seq_add_stmt(&body, hook(TTRACE_FIELD(before)));
+    /* A scheduler may resume a fiber by throwing in it. */
+    if (hooks.call == TTRACE_CALL_SWITCH && flag_exceptions && !gimple_call_nothrow_p(original))
+        gimple_seq_add_stmt(&body, gimple_build_try(gimple_seq_alloc_with_stmt(original),
+                                                    hook(TTRACE_FIELD(after)), GIMPLE_TRY_CATCH));
+    else
+        gimple_seq_add_stmt(&body, original);
     if (hooks.after)
-        add_hook(TTRACE_FIELD(after));
+        gimple_seq_add_stmt(&body, hook(TTRACE_FIELD(after)));
     return gimple_build_bind(position, body, NULL_TREE);
 }
 

@@ -1,24 +1,18 @@
+#include "plugin/plan/linkage.h"
+
 #include "plugin/gcc/tail_calls.h"
 
-#include "plugin/gcc/describe.h"
+#include "plugin/gcc/flow.h"
 #include "plugin/gcc/sites.h"
+#include "plugin/gcc/trees.h"
 
 namespace ttrace
 {
 
-/* By DECL_UID: whether a chain can go on for ever from the function. */
-static std::map<unsigned, bool> leads_to_loop;
+using Jumps = std::vector<jump>;
 
-cgraph_node *definition_of(tree callee)
-{
-    cgraph_node *node = cgraph_node::get(callee);
-
-    if (node)
-        node = node->ultimate_alias_target();
-    if (!node || !node->definition || node->thunk || node->ifunc_resolver)
-        return nullptr;
-    return DECL_EXTERNAL(node->decl) ? nullptr : node;
-}
+/* By function. They are guessed until it is compiled, and exact from then on. */
+static std::map<const void *, Jumps> jumps_by_function;
 
 /* Whether a statement that is not fully optimised yet will remain, and keep a call before it from
  * being the last. A call that is inlined may come to nothing. */
@@ -100,59 +94,101 @@ static bool may_dispatch(gcall *call, cgraph_node *node)
     return false;
 }
 
-static bool may_loop(tree callee);
-
-/* For a function that is yet to be compiled, and what will be inlined into it. At link time its
- * statements are not loaded. */
-static bool may_jump_into_loop(cgraph_node *node, cgraph_node *host)
+static const std::vector<tree> &functions_with_address_taken()
 {
-    for (cgraph_edge *call = node->indirect_calls; call; call = call->next_callee)
-        if (!call->call_stmt || (may_dispatch(call->call_stmt, host) && may_come_last(call)))
-            return true;
-    for (cgraph_edge *call = node->callees; call; call = call->next_callee)
-        if ((!call->call_stmt || may_come_last(call)) &&
-            (call->inline_failed ? may_loop(call->callee->decl)
-                                 : may_jump_into_loop(call->callee, host)))
-            return true;
-    return false;
+    static const std::vector<tree> functions = [] {
+        std::vector<tree> found;
+        cgraph_node *node = nullptr;
+
+        FOR_EACH_DEFINED_FUNCTION(node)
+        if (node->address_taken && definition_of(node->decl))
+            found.push_back(keep(definition_of(node->decl)->decl));
+        return found;
+    }();
+
+    return functions;
 }
 
-/* A function counts as leading to a loop while it is being examined: to meet it again is one. */
-static bool may_loop(tree callee)
+/* At link time the statement is not loaded until its function is compiled. */
+static void add_indirect_jump(Jumps &jumps, gcall *call, cgraph_node *host)
 {
-    cgraph_node *node = definition_of(callee);
+    if (!call || may_dispatch(call, host))
+        return jumps.push_back({JUMP_TO_OWN_KIND, nullptr});
+    for (tree candidate : functions_with_address_taken())
+        if (is_call_of_like(call, TREE_TYPE(candidate)))
+            jumps.push_back({JUMP_TO_CANDIDATE, candidate});
+}
 
-    if (!node)
-        return numbers_of(callee).site != PLAN_NONE ||
-               (!fndecl_built_in_p(callee) && guess_choice(callee) == SELECTION_SAMPLED);
+static bool is_sampled_elsewhere(tree callee)
+{
+    if (!fndecl_built_in_p(callee) && guess_choice(callee) == SELECTION_SAMPLED)
+        return true;
 
-    auto [entry, is_new] = leads_to_loop.try_emplace(DECL_UID(node->decl), true);
+    Choice choice = noted_choice(callee);
+    return choice.kind == SELECTION_SAMPLED && !choice.site.library;
+}
+
+static void add_direct_jump(Jumps &jumps, tree callee)
+{
+    if (cgraph_node *node = definition_of(callee))
+        jumps.push_back({JUMP_TO_FUNCTION, keep(node->decl)});
+    else if (is_sampled_elsewhere(callee))
+        jumps.push_back({JUMP_TO_SAMPLED_ELSEWHERE, nullptr});
+}
+
+/* For a function that is yet to be compiled, and what will be inlined into it. */
+static void guess_jumps(Jumps &jumps, cgraph_node *node, cgraph_node *host)
+{
+    for (cgraph_edge *call = node->indirect_calls; call; call = call->next_callee)
+        if (!call->call_stmt || may_come_last(call))
+            add_indirect_jump(jumps, call->call_stmt, host);
+    for (cgraph_edge *call = node->callees; call; call = call->next_callee) {
+        if (call->call_stmt && !may_come_last(call))
+            continue;
+        if (call->inline_failed)
+            add_direct_jump(jumps, call->callee->decl);
+        else
+            guess_jumps(jumps, call->callee, host);
+    }
+}
+
+static jumps list_jumps(const void *function, void *)
+{
+    auto [entry, is_new] = jumps_by_function.try_emplace(function);
+
     if (is_new)
-        entry->second = may_jump_into_loop(node, node);
-    return entry->second;
+        if (cgraph_node *node = cgraph_node::get(static_cast<const_tree>(function)))
+            guess_jumps(entry->second, node, node);
+    return {entry->second.data(), entry->second.size()};
+}
+
+static void add_jumps(Jumps &jumps, gcall *call)
+{
+    if (!gimple_call_tail_p(call) || gimple_call_internal_p(call))
+        return;
+    if (tree callee = gimple_call_fndecl(call))
+        add_direct_jump(jumps, callee);
+    else
+        add_indirect_jump(jumps, call, cgraph_node::get(current_function_decl));
 }
 
 bool keeps_jump(gcall *call)
 {
-    if (gimple_call_must_tail_p(call))
-        return true;
-    if (!gimple_call_tail_p(call) || gimple_call_internal_p(call))
-        return false;
-    if (tree callee = gimple_call_fndecl(call))
-        return may_loop(callee);
-    return may_dispatch(call, cgraph_node::get(current_function_decl));
+    Jumps own;
+
+    add_jumps(own, call);
+    return gimple_call_must_tail_p(call) ||
+           linkage_may_loop(current_function_decl, {own.data(), own.size()}, list_jumps, nullptr);
 }
 
 bool has_kept_jump(function *fun)
 {
-    bool &known = leads_to_loop[DECL_UID(fun->decl)] = true;
-    basic_block block = nullptr;
+    std::vector<gcall *> calls = calls_of(fun);
+    Jumps &exact = jumps_by_function[keep(fun->decl)] = {};
 
-    FOR_EACH_BB_FN (block, fun)
-        for (gimple_stmt_iterator at = gsi_start_bb(block); !gsi_end_p(at); gsi_next(&at))
-            if (gcall *call = dyn_cast<gcall *>(gsi_stmt(at)); call && keeps_jump(call))
-                return true;
-    return known = false;
+    for (gcall *call : calls)
+        add_jumps(exact, call);
+    return std::any_of(calls.begin(), calls.end(), keeps_jump);
 }
 
 } // namespace ttrace

@@ -57,6 +57,16 @@ tree local_variable(tree type)
     return create_tmp_var(type, "ttrace");
 }
 
+tree bound_variable(tree type, const char *name)
+{
+    tree variable = create_tmp_var_raw(type);
+
+    DECL_NAME(variable) = get_identifier(name);
+    DECL_CONTEXT(variable) = current_function_decl;
+    DECL_SEEN_IN_BIND_EXPR_P(variable) = true;
+    return variable;
+}
+
 tree local_symbol(const char *name, tree type)
 {
     bool is_function = TREE_CODE(type) == FUNCTION_TYPE;
@@ -91,6 +101,40 @@ tree external_symbol(const char *name, tree type)
     return decl;
 }
 
+/* `.weak` holds for a whole object file, so it must not weaken a reference of the user's. */
+tree optional_symbol(const char *name, tree type)
+{
+    if (symtab_node *known = symtab_node::get_for_asmname(get_identifier(name)))
+        return known->decl;
+
+    tree decl = external_symbol(name, type);
+    declare_weak(decl);
+    return decl;
+}
+
+void define_marker(const char *name, Reach reach)
+{
+    tree marker = local_symbol(name, ptr_type_node);
+
+    TREE_READONLY(marker) = true;
+    share_in_module(marker);
+    if (reach == Reach::Process)
+        DECL_VISIBILITY(marker) = VISIBILITY_DEFAULT;
+    define_variable(marker, null_pointer_node);
+}
+
+tree text_variable(const char *name, const char *bytes, size_t size)
+{
+    tree text = build_string(size, bytes);
+    TREE_TYPE(text) = build_array_type_nelts(char_type_node, size);
+    TREE_STATIC(text) = TREE_READONLY(text) = true;
+
+    tree variable = local_symbol(name, TREE_TYPE(text));
+    TREE_READONLY(variable) = DECL_USER_ALIGN(variable) = true;
+    DECL_INITIAL(variable) = text;
+    return variable;
+}
+
 void define_variable(tree variable, tree initial)
 {
     DECL_INITIAL(variable) = initial;
@@ -121,7 +165,7 @@ std::vector<tree> begin_function(tree decl)
     BLOCK_SUPERCONTEXT(DECL_INITIAL(decl)) = decl;
     TREE_USED(DECL_INITIAL(decl)) = true;
     DECL_UNINLINABLE(decl) = DECL_NO_INSTRUMENT_FUNCTION_ENTRY_EXIT(decl) = true;
-    for (const char *name : {"no_ttrace", "cold", "noipa", "noinline", "noclone", "no_icf",
+    for (const char *name : {"no_ttrace", "noipa", "noinline", "noclone", "no_icf",
                              "no_profile_instrument_function", "no_sanitize_coverage"})
         add_attribute(decl, name);
     add_attribute(decl, "no_sanitize", build_all_ones_cst(uint64_type_node));
@@ -136,6 +180,29 @@ void end_function(tree decl, gbind *body)
     cfun->curr_properties |= PROP_gimple_any;
     pop_cfun();
     cgraph_node::add_new_function(decl, false);
+}
+
+cgraph_node *definition_of(tree callee)
+{
+    cgraph_node *node = cgraph_node::get(callee);
+
+    if (node)
+        node = node->ultimate_alias_target();
+    if (!node || !node->definition || node->thunk || node->ifunc_resolver)
+        return nullptr;
+    return DECL_EXTERNAL(node->decl) ? nullptr : node;
+}
+
+tree inlined_function(tree block)
+{
+    tree origin = BLOCK_ABSTRACT_ORIGIN(block);
+
+    return origin && TREE_CODE(origin) == FUNCTION_DECL ? origin : NULL_TREE;
+}
+
+bool is_work(gcall *call)
+{
+    return gimple_call_internal_p(call) || is_inexpensive_builtin(gimple_call_fndecl(call));
 }
 
 tree address_of(tree object)
@@ -215,6 +282,14 @@ tree sequence(Trees statements)
     for (tree statement : statements)
         all = build2(COMPOUND_EXPR, void_type_node, all, statement);
     return all;
+}
+
+gasm *barrier()
+{
+    gasm *assembly = gimple_build_asm_vec("", nullptr, nullptr, nullptr, nullptr);
+
+    gimple_asm_set_volatile(assembly, true);
+    return assembly;
 }
 
 gbind *end_gimplifying(location_t location, tree statement)

@@ -24,6 +24,9 @@ tree record_type(const char *name, Trees field_types);
 /* A variable of the current function. */
 tree local_variable(tree type);
 
+/* The same, for the caller to declare in a GIMPLE_BIND of its own. */
+tree bound_variable(tree type, const char *name);
+
 /* A variable or function of this object file. It is defined by one of the two below. */
 tree local_symbol(const char *name, tree type);
 
@@ -33,12 +36,31 @@ void share_in_module(tree decl);
 
 tree external_symbol(const char *name, tree type);
 
+/* The same, but its address is null if nothing defines it. */
+tree optional_symbol(const char *name, tree type);
+
+/* Defines a weak constant whose address says something to other object files. */
+enum class Reach { Module, Process };
+void define_marker(const char *name, Reach reach);
+
+/* A local constant with these bytes, yet to be defined by define_variable() with DECL_INITIAL. */
+tree text_variable(const char *name, const char *bytes, size_t size);
+
 /* `initial` may be NULL_TREE, for zeros. */
 void define_variable(tree variable, tree initial);
 
 /* `body` is given the parameters. The function is never traced or instrumented. */
 template <typename Body>
 void define_function(tree decl, Body body);
+
+/* The definition that this compilation will emit for a callee, or null. */
+cgraph_node *definition_of(tree callee);
+
+/* The function of which the block is an inlined call, or NULL_TREE. */
+tree inlined_function(tree block);
+
+/* Whether the call becomes a few instructions, or none. */
+bool is_work(gcall *call);
 
 /* ---- Expressions ---- */
 
@@ -59,6 +81,9 @@ tree is_zero(tree value);
 tree is_set(tree value);
 tree when(tree condition, tree then, tree otherwise = NULL_TREE);
 tree sequence(Trees statements);
+
+/* Empty assembly, across which nothing with a side effect moves. */
+gasm *barrier();
 
 /* Before the CFG is built: the statement in GIMPLE, with its variables declared inside. */
 template <typename Build>

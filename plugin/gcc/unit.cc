@@ -1,5 +1,8 @@
+#include "plugin/gcc/plain_code.h"
+
 #include "plugin/gcc/unit.h"
 
+#include "plugin/gcc/choice.h"
 #include "plugin/gcc/module.h"
 
 namespace ttrace
@@ -8,17 +11,24 @@ namespace ttrace
 Unit::Unit(const char *name) : name_(name), sites_(site_table_create())
 {
     slots_ = symbol("slots", build_array_type(uint32_type_node, NULL_TREE));
+    tree text = const_ptr_type_node;
+    static_assert(sizeof(ttrace_unit) == 7 * sizeof(uint64_t));
     descriptor_ = symbol(
         "unit", record_type("ttrace_unit", {uint32_type_node, uint32_type_node, ptr_type_node,
-                                            ptr_type_node, const_ptr_type_node}));
+                                            ptr_type_node, text, text, text, text}));
     TREE_READONLY(descriptor_) = true;
     SET_DECL_ALIGN(slots_, sizeof(ttrace_slot) * BITS_PER_UNIT);
     DECL_USER_ALIGN(slots_) = true;
 }
 
+std::string Unit::name_of(const char *part) const
+{
+    return "ttrace." + name_ + "." + part;
+}
+
 tree Unit::symbol(const char *part, tree type) const
 {
-    return local_symbol(("ttrace." + name_ + "." + part).c_str(), type);
+    return local_symbol(name_of(part).c_str(), type);
 }
 
 tree Unit::slot_part(const site &site, size_t offset)
@@ -27,15 +37,64 @@ tree Unit::slot_part(const site &site, size_t offset)
                    uint32_type_node);
 }
 
+tree Unit::enroll_if_early()
+{
+    if (!enrolled_) {
+        enrolled_ = symbol("enrolled", char_type_node);
+        define_variable(enrolled_, NULL_TREE);
+        early_ = symbol("early", function_type(void_type_node, {}));
+        add_attribute(early_, "cold");
+    }
+    return when(is_zero(enrolled_), call(early_));
+}
+
 void Unit::define_constructor(tree word, tree check)
 {
     constructor_ = symbol("enroll", function_type(void_type_node, {}));
     DECL_STATIC_CONSTRUCTOR(constructor_) = true;
     decl_init_priority_insert(constructor_, TTRACE_PRIORITY);
+    add_attribute(constructor_, "cold");
     define_function(constructor_, [&](const std::vector<tree> &) {
-        tree enroll = call(module_enroller(), {address_of(descriptor_), word});
-        return check ? sequence({call(check), enroll}) : enroll;
+        return sequence({
+            check ? call(check) : sequence({}),
+            enrolled_ ? assign(enrolled_, integer_one_node) : sequence({}),
+            call(module_enroller(), {address_of(descriptor_), word}),
+        });
     });
+    if (!early_)
+        return;
+    define_function(early_, [&](const std::vector<tree> &) {
+        PlainCode code(NULL_TREE);
+
+        Enrollment(code).construct_early(address_of(constructor_));
+        return code.statements();
+    });
+}
+
+tree Unit::define_text(const char *part, const char *bytes, size_t size) const
+{
+    if (!bytes)
+        return null_pointer_node;
+
+    tree text = text_variable(name_of(part).c_str(), bytes, size);
+    define_variable(text, DECL_INITIAL(text));
+    return address_of(text);
+}
+
+/* What link-time optimisation compiles has a unit from the compiler too, and that has the list. */
+static tree define_shared_rules()
+{
+    static tree text;
+    selection_rules rules = selection_all_names(the_selection());
+
+    if (!rules.text || in_lto_p)
+        return null_pointer_node;
+    if (!text) {
+        text = text_variable(selection_all_names_symbol(the_selection()), rules.text, rules.size);
+        share_in_module(text);
+        define_variable(text, DECL_INITIAL(text));
+    }
+    return address_of(text);
 }
 
 void Unit::close()
@@ -48,32 +107,31 @@ void Unit::close()
 
     size_t size = 0;
     const char *bytes = site_table_bytes(sites_, &size);
-    tree text = build_string(size, bytes);
-    TREE_TYPE(text) = build_array_type_nelts(char_type_node, size);
-    TREE_STATIC(text) = TREE_READONLY(text) = true;
-    tree sites = symbol("sites", TREE_TYPE(text));
-    TREE_READONLY(sites) = DECL_USER_ALIGN(sites) = true;
-    define_variable(sites, text);
-
+    tree sites = define_text("sites", bytes, size);
+    const char *path = in_lto_p ? nullptr : selection_folder(the_selection());
+    tree folder = define_text("folder", path, path ? strlen(path) + 1 : 0);
+    selection_rules matched = selection_matched_names(the_selection());
+    tree rules = define_text("rules", matched.text, matched.size);
     tree module = address_of(module_field(0, char_type_node));
-    define_variable(descriptor_,
-                    record_value(TREE_TYPE(descriptor_),
-                                 {size_int(offsetof(ttrace_unit, folder)), size_int(TTRACE_ABI),
-                                  module, address_of(slots_), address_of(sites)}));
+
+    define_variable(descriptor_, record_value(TREE_TYPE(descriptor_),
+                                              {size_int(sizeof(ttrace_unit)), size_int(TTRACE_ABI),
+                                               module, address_of(slots_), sites, folder, rules,
+                                               define_shared_rules()}));
     site_table_free(sites_);
     sites_ = nullptr;
 }
 
-Unit &timed_unit()
+Unit &early_unit()
 {
-    static Unit unit("timed");
+    static Unit unit("early");
 
     return unit;
 }
 
-Unit &sampled_unit()
+Unit &late_unit()
 {
-    static Unit unit("sampled");
+    static Unit unit("late");
 
     return unit;
 }

@@ -188,12 +188,12 @@ tree WordCode::half(size_t offset)
 
 static tree category_of(int site)
 {
-    return sampled_unit().slot_category(site_numbered(site));
+    return late_unit().slot_category(site_numbered(site));
 }
 
 void WordCode::store_site(int site)
 {
-    tree value = load(sampled_unit().slot_site(site_numbered(site)));
+    tree value = load(late_unit().slot_site(site_numbered(site)));
 
     copy(site_half(), value);
 }

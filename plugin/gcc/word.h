@@ -15,7 +15,8 @@ tree program_word();
 /* Writes the stub that PLAN_ADOPT calls, if any does, at the end of the assembly. */
 void write_adoption_stub();
 
-/* The variables of plugin/plan.h, for one function. They are left for GCC to put into SSA form. */
+/* The variables of plugin/plan/plan.h, for one function. They are left for GCC to put into SSA
+ * form. */
 struct WordVariables {
     WordVariables();
 

@@ -57,6 +57,10 @@ private:
         tree label = create_artificial_label(UNKNOWN_LOCATION);
 
         gimple_seq_add_stmt(&exits_, gimple_build_label(label));
+        /* Where there is no token, GCC would turn recursion into a loop. It does that after it has
+         * lowered vector operations, and makes new ones that it cannot compile. */
+        if (VECTOR_TYPE_P(TREE_TYPE(DECL_RESULT(fun_->decl))))
+            gimple_seq_add_stmt(&exits_, barrier());
         gimple_seq_add_stmt(&exits_, leaving());
         return label;
     }
@@ -168,6 +172,16 @@ void wrap_actor(function *fun, tree slot)
             when(is_set(enter),
                  assign(token, call(enter, {slot ? slot : integer_zero_node, frame}))),
         }));
+}
+
+void prepend(function *fun, tree statement)
+{
+    gbind *bind = as_a<gbind *>(gimple_seq_first_stmt(gimple_body(fun->decl)));
+    gimple_stmt_iterator first = gsi_start(*gimple_bind_body_ptr(bind));
+
+    gsi_insert_before_without_update(
+        &first, gimplified(DECL_SOURCE_LOCATION(fun->decl), [&] { return statement; }),
+        GSI_SAME_STMT);
 }
 
 } // namespace ttrace

@@ -13,6 +13,9 @@ void wrap_timed(function *fun, tree slot);
 /* The same for the body of a coroutine. `slot` is NULL_TREE unless it is timed. */
 void wrap_actor(function *fun, tree slot);
 
+/* Puts a statement before all others. */
+void prepend(function *fun, tree statement);
+
 } // namespace ttrace
 
 #endif

@@ -1,22 +1,22 @@
 /* Builds the planner's graph, and takes it through the stages. */
-#include "plugin/plan/plan_graph.h"
+#include "plugin/plan/plan.h"
 
 #include "common/base/array.h"
 #include "plugin/heap.h"
+#include "plugin/plan/actions.h"
+#include "plugin/plan/flow.h"
+#include "plugin/plan/hoist.h"
+#include "plugin/plan/needs.h"
+#include "plugin/plan/worth.h"
 
 #include <stdlib.h>
 
 #define FREE_ARRAY(array) array_free((array).at, (array).capacity, sizeof *(array).at)
 
-void plan_reserve(void *items, size_t *capacity, size_t count, size_t size)
-{
-    must_have(array_reserve(items, capacity, count, size) ? items : NULL);
-}
-
 struct plan *plan_create(const struct plan_function *function)
 {
     struct plan *plan = must_have(calloc(1, sizeof *plan));
-    struct origin own = {PLAN_NONE, function->site, function->category, 0};
+    struct origin own = {PLAN_NONE, function->site, function->category, 0, false};
 
     plan->function = *function;
     PLAN_APPEND(plan->origins, own);
@@ -38,12 +38,20 @@ void plan_destroy(struct plan *plan)
 
 int plan_add_origin(struct plan *plan, int parent, int site, int category)
 {
-    struct origin origin = {parent, site, category, 0};
+    struct origin origin = {parent, site, category, 0, false};
 
     for (int i = plan->origins.count - 1; i > parent; i--)
         if (plan->origins.at[i].parent == parent && plan->origins.at[i].site == site)
             return i;
     return PLAN_APPEND(plan->origins, origin);
+}
+
+int plan_add_library_call(struct plan *plan, int parent, int site, int category)
+{
+    int origin = plan_add_origin(plan, parent, site, category);
+
+    plan->origins.at[origin].is_call = true;
+    return origin;
 }
 
 static void add_arc(struct plan *plan, struct arc arc)

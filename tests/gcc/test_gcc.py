@@ -7,7 +7,7 @@ from pathlib import Path
 import support
 
 sys.path.append(str(support.SOURCE / "tests/plugin"))
-from matrix import GCCS, over, stated_calls, traced_calls
+from matrix import GCCS, median_share, over, stated_calls, traced_calls
 
 PROGRAMS = Path(__file__).resolve().parent / "programs"
 NEWEST = [compiler for compiler in support.one_of_each_family() if compiler in GCCS]
@@ -39,6 +39,20 @@ class Constructs(support.TestCase):
         self.work.write("a.cc", "void safe() noexcept {}\nint main() { try { safe(); } catch (...) {} }\n")
         self.work.trace(self.work.build(compiler, "-O2", "a.cc", filter_text=SAMPLED))
 
+    @over(GCCS)
+    def test_a_guarded_call_that_never_returns_ends_its_block(self, compiler):
+        self.work.write("a.cc", 'extern "C" void abort();\nint get();\nvoid check() { if (get()) abort(); }\n')
+        self.assertIn("_Unwind_Resume", self.work.compile(compiler, "-O2", "-S", "a.cc", "-o", "-", filter_text=SAMPLED).stdout)
+
+    @over(GCCS)
+    def test_a_timed_recursion_that_returns_a_vector(self, compiler):
+        self.work.write("a.c", """\
+            typedef int pair __attribute__((vector_size(8)));
+            __attribute__((noipa)) pair t_flip(int depth) { return depth <= 0 ? (pair){3, 5} : -t_flip(depth - 1); }
+            int main(void) { return t_flip(3)[1] != -5; }
+            """)
+        self.assertEqual(traced_calls(self.work, self.work.build(compiler, "-O2", "a.c", filter_text=TIMED)), {"t_flip": 4})
+
     @over(NEWEST)
     def test_variants_that_share_a_body_count_once(self, compiler):
         program = self.build(compiler, SOURCES[1], "-O2 -fdeclone-ctor-dtor", TIMED)
@@ -52,13 +66,11 @@ class Constructs(support.TestCase):
 class LinkTime(support.TestCase):
     def compile(self, compiler, filter_text, *flags):
         self.work.write("main.c", "void t_wait(void);\nint main(void) { t_wait(); }\n")
-        self.work.write("wait.c", "#include <unistd.h>\nvoid t_wait(void) { usleep(50000); }\n")
+        self.work.write("wait.c", "#include <unistd.h>\nvoid t_wait(void) { usleep(150000); }\n")
         self.work.compile(compiler, "-O2", "-flto", *flags, "-c", "main.c", "wait.c", filter_text=filter_text)
 
     def assert_sampled(self):
-        # A busy machine may keep the sampler from its first sample for a while.
-        reports = (support.report(self.work.trace("./a.out")[1], by="category") for _ in range(5))
-        self.assertTrue(any("own" in support.column(report, "self_ns") for report in reports))
+        self.assertGreater(median_share(self.work, "./a.out", "own"), 80)
 
     @over(GCCS)
     def test_timed_code_needs_no_plugin_to_link(self, compiler):
@@ -77,6 +89,12 @@ class LinkTime(support.TestCase):
         self.compile(compiler, SAMPLED, "-fno-inline")
         self.work.compile(compiler, "-flto=1", f"-flto-partition={partitions}", *CHECKED, "main.o", "wait.o")
         self.assert_sampled()
+
+    @over(GCCS)
+    def test_calls_of_a_library_are_found_at_the_link(self, compiler):
+        self.compile(compiler, "category own lib:usleep\ninclude usleep\n")
+        self.work.compile(compiler, "-flto", *CHECKED, "main.o", "wait.o")
+        self.assertEqual(traced_calls(self.work, "./a.out"), {"usleep": 1})
 
     @over(NEWEST)
     def test_fat_objects_link_without_the_optimiser(self, compiler):

@@ -1,3 +1,3 @@
-foreach(name attributes constructs selection sampled registration flags)
+foreach(name attributes constructs selection sampled registration flags libraries hooks languages)
   ttrace_python_test(${name})
 endforeach()

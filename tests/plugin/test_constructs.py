@@ -1,7 +1,7 @@
 """Code that a compiler splits, outlines or runs before the C library is ready."""
 
 import support
-from matrix import CLANGS, LEVELS, PROGRAMS, over, stated_calls, traced_calls
+from matrix import CLANGS, LEVELS, OPENMP_COMPILERS, PROGRAMS, over, stated_calls, traced_calls
 
 FILTER = "include timed_*\ncategory a a_*\ncategory b b_*\n"
 
@@ -28,7 +28,7 @@ class Constructs(support.TestCase):
     def test_coroutines_that_thin_lto_would_split_at_the_link(self, compiler):
         self.check_coroutines(compiler, "-O2 -flto=thin")
 
-    @over(support.COMPILERS)
+    @over(OPENMP_COMPILERS)
     def test_an_openmp_body_has_the_category_of_its_function(self, compiler):
         self.work.write("a.c", """\
             void timed_item(void) {}
@@ -43,9 +43,7 @@ class Constructs(support.TestCase):
             }
             int main(void) { a_loop(); return 0; }
             """)
-        self.work.compile(compiler, "-O2", "-g", "-fopenmp", "-c", "a.c", filter_text=FILTER)
-        if self.work.run(compiler.c, "-fopenmp", "a.o", status=None).returncode:
-            self.skipTest("this compiler's OpenMP library is not installed")
+        self.work.compile(compiler, "-O2", "-g", "-fopenmp", "a.c", filter_text=FILTER)
         rows = support.report(self.work.trace("./a.out")[1])["rows"]
         self.assertEqual([(row["category"], row["calls"]) for row in rows if row["name"] == "timed_item"], [("a", 4)])
 
@@ -101,10 +99,3 @@ class Constructs(support.TestCase):
     def test_a_static_namesake_of_a_system_call_gets_no_hooks(self, compiler):
         self.work.write("a.c", "static int unshare(int n) { return n; }\nint f(int n) { return unshare(n); }\n")
         self.assertNotIn("ttrace_module", self.work.compile(compiler, "-S", "a.c", "-o", "-").stdout)
-
-    @over([compiler for compiler in CLANGS if compiler.major >= 17])
-    def test_a_function_of_a_module_has_its_plain_name(self, compiler):
-        self.work.write("m.cppm", "export module my.lib;\nexport struct S { int get(); };\nint S::get() { return 1; }\n")
-        listed = self.work.compile(compiler, "-std=c++20", "-c", "m.cppm", "-fplugin-arg-ttrace-list",
-                                   filter_text="include S::get\n").stderr
-        self.assertIn("timed S::get (", listed)

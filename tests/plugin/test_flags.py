@@ -31,7 +31,7 @@ OTHER = """\
     #include "shared.h"
     #include <unistd.h>
     void annotated(void) { timed_step(); timed_step(); }
-    void sampled_wait(void) { usleep(40000); }
+    void sampled_wait(void) { usleep(200000); }
     """
 
 CALLS = {"annotated": 1, "timed_step": 2, "scope": 2, "sampled_wait": None}
@@ -48,14 +48,9 @@ class Flags(support.TestCase):
         return self.work.compile(compiler, *flags.split(), filter_text=FILTER, cxx="c++" in flags, **options)
 
     def assert_traced(self):
-        # A busy machine may keep the sampler from its first sample for a while.
-        for _ in range(5):
-            result, traces = self.work.trace("./a.out")
-            self.assertEqual(result.stderr, "")
-            calls = support.column(support.report(traces), "calls")
-            if "sampled_wait" in calls:
-                break
-        self.assertEqual(calls, CALLS)
+        result, traces = self.work.trace("./a.out")
+        self.assertEqual(result.stderr, "")
+        self.assertEqual(support.column(support.report(traces), "calls"), CALLS)
 
     def assert_works(self, compiler, flags):
         self.write_sources()

@@ -53,6 +53,63 @@ class Registration(support.TestCase):
         if any(traces.iterdir()):
             self.skipTest("a runtime is installed on this machine")
         self.assertEqual([line[: len(MISSING)] for line in result.stderr.splitlines()], [MISSING])
+        self.assertRegex(result.stderr, "No such file or directory.* install ttrace")
+
+        moved.mkdir()
+        self.work.write("lib/libttrace.so.1", "damaged")
+        self.assertRegex(self.work.trace("./host")[0].stderr, f"file too short.* LD_PRELOAD={moved}/libttrace.so.1")
+
+    @over(support.COMPILERS)
+    def test_a_scope_that_runs_before_its_modules_constructor(self, compiler):
+        self.work.write("library.c", "void timed_early(void), plain(void);\n"
+                                     "__attribute__((constructor)) static void start(void) { timed_early(); plain(); }\n")
+        self.work.run(compiler.c, "-shared", "-fPIC", "library.c", "-o", "library.so")
+        self.work.write("a.c", "void timed_early(void) {}\nint main(void) { timed_early(); return 0; }\n")
+        self.work.write("b.c", '#include <ttrace.h>\nvoid plain(void) { TTRACE_SCOPE("scope"); }\n')
+        program = self.work.build(compiler, "-O2", "a.c", "b.c", "-Wl,--no-as-needed", "./library.so", filter_text=FILTER)
+        self.assertEqual(traced_calls(self.work, program), {"timed_early": 2, "scope": 1})
+
+    @over(support.COMPILERS)
+    def test_the_runtime_is_not_loaded_from_inside_the_programs_own_allocator(self, compiler):
+        self.work.write("library.c", "#include <stdlib.h>\nvoid *volatile kept;\n"
+                                     "__attribute__((constructor)) static void start(void) { kept = malloc(1); }\n")
+        self.work.run(compiler.c, "-shared", "-fPIC", "library.c", "-o", "library.so")
+        self.work.write("inner.c", "#include <stddef.h>\nvoid *__libc_malloc(size_t);\n"
+                                   "void *timed_locked(size_t size) { return __libc_malloc(size); }\n")
+        self.work.write("a.c", """\
+            #include <stdlib.h>
+            void *timed_locked(size_t);
+            static int locked;
+            void *malloc(size_t size) { if (locked++) abort(); void *block = timed_locked(size); locked--; return block; }
+            int main(void) { return 0; }
+            """)
+        self.work.trace(self.work.build(compiler, "a.c", "inner.c", "-Wl,--no-as-needed", "./library.so", filter_text=FILTER))
+
+    @over(support.COMPILERS, ["program", "library"])
+    def test_a_resolver_may_call_a_timed_function_of_another_file(self, compiler, module):
+        self.work.write("probe.c", '__attribute__((visibility("hidden"))) int timed_probe(void) { return 1; }\n')
+        self.work.write("a.c", """\
+            __attribute__((visibility("hidden"))) int timed_probe(void);
+            static int chosen(void) { return 0; }
+            static int (*resolve(void))(void) { return timed_probe() ? chosen : 0; }
+            static int function(void) __attribute__((ifunc("resolve")));
+            int main(void) { return function(); }
+            """)
+        self.work.write("host.c", '#include <dlfcn.h>\nint main(void) { return ((int (*)(void))'
+                                  'dlsym(dlopen("./program", RTLD_NOW), "main"))(); }\n')
+        self.work.run(compiler.c, "host.c", "-o", "host")
+        program = self.work.build(compiler, "a.c", "probe.c", *(["-shared", "-fPIC"] if module == "library" else []),
+                                  filter_text=FILTER)
+        self.assertEqual(self.work.trace("./host" if module == "library" else program)[0].stderr, "")
+
+    @over(support.COMPILERS)
+    def test_a_unit_says_which_literal_names_matched_and_where_it_was_compiled(self, compiler):
+        top = self.work.write("top.filter", "include defined typo glob* poll lib:calloc\nexclude hidden\nyields pause\n")
+        self.work.write("sub/folder/a.c", "#include <poll.h>\nvoid hidden(void) { poll(0, 0, 0); }\nvoid defined(void) {}\n")
+        self.work.compile(compiler, f"-fplugin-arg-ttrace-filter={top}", "-c", "a.c", cwd=self.work.folder / "sub/folder")
+        contents = (self.work.folder / "sub/folder/a.o").read_bytes()
+        for text in [b"sub/folder\0", b"+defined\0+poll\0+hidden\0\0", b"-defined\0-typo\0-poll\0-hidden\0-pause\0\0"]:
+            self.assertIn(text, contents)
 
     @over(support.COMPILERS)
     def test_a_static_program_needs_the_library(self, compiler):

@@ -1,32 +1,25 @@
 """Sampled code: the word that it keeps, and what the real sampler makes of it."""
 
 import json
-import tempfile
+import statistics
 
 import support
-from matrix import LEVELS, PROGRAMS, over
+from matrix import LEVELS, PROGRAMS, over, probe
 
 FILTER = """\
     category a a_*
     category b b_*
     category c c_*
     category t timed_t_*
+    category l lib:library_*
     include timed_*
     """
 
 
 class Word(support.TestCase):
-    @classmethod
-    def setUpClass(cls):
-        cls.probe = f"{cls.enterClassContext(tempfile.TemporaryDirectory())}/probe.o"
-        common = [support.SOURCE / f"common/{name}.c"
-                  for name in ("abi/site_packing", "base/hash_index", "base/array", "base/memory_heap")]
-        support.run("cc", "-r", "-fPIC", "-fexceptions", f"-I{support.SOURCE}", f"-I{support.PREFIX}/include",
-                    PROGRAMS / "probe.c", *common, "-o", cls.probe)
-
     @over(support.COMPILERS, ["-O0 -xc++", "-O2 -xc", "-O2 -xc++ -g -fPIC", "-O2 -xc++ -flto"])
     def test_what_a_sample_would_say(self, compiler, flags):
-        program = self.work.build(compiler, self.probe, *flags.split(), PROGRAMS / "word.c",
+        program = self.work.build(compiler, probe(), *flags.split(), PROGRAMS / "word.c",
                                   cxx="++" in flags, filter_text=FILTER)
         self.assertEqual(self.work.run(program).stdout, "")
 
@@ -41,12 +34,22 @@ class Samples(support.TestCase):
     @over(support.one_of_each_family(), LEVELS)
     def test_loops_and_their_callers(self, compiler, level):
         program = self.work.build(compiler, level, PROGRAMS / "shares.c", filter_text=FILTER)
-        _, traces = self.work.trace(program)
-        report = support.report(traces, by="category")
-        # A sixth or a third each, on a quiet machine; a loop that is put down wrongly leaves nothing.
-        self.assertEqual(self.substantial(report), {"a", "b", "c", "t", "io"})
-        callers = support.run(support.TTRACE, "callers", "--format", "json", "b", traces).stdout
-        self.assertEqual(self.substantial(json.loads(callers)), {"a", "t"})
+        runs = [self.misplaced(program) for _ in range(3)]
+        # The loops have a sixth or a third each, so one that is put down wrongly misplaces 17 points.
+        self.assertLess(statistics.median(by_category for by_category, _ in runs), 8, runs)
+        self.assertLess(statistics.median(by_caller for _, by_caller in runs), 20, runs)
 
-    def substantial(self, report):
-        return {row["name"] for row in report["rows"] if row["self_ns"] > report["traced_ns"] / 100}
+    def misplaced(self, program):
+        """Against the program's own clock: the points misplaced by category, and among the callers of b."""
+        result, traces = self.work.trace(program)
+        own = json.loads(result.stdout)
+        callers = json.loads(support.run(support.TTRACE, "callers", "--format", "json", "b", traces).stdout)
+        callers_of_b = {"a": own.pop("b from a"), "t": own.pop("b from t")}
+        return (points_apart(support.report(traces, by="category"), own | {"b": sum(callers_of_b.values())}),
+                points_apart(callers, callers_of_b))
+
+
+def points_apart(report, truth):
+    found = support.column(report, "self_ns")
+    return 50 * sum(abs(found.get(name, 0) / sum(found.values()) - truth.get(name, 0) / sum(truth.values()))
+                    for name in found.keys() | truth.keys())

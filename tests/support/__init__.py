@@ -36,6 +36,14 @@ class Compiler:
     def major(self):
         return int(self.name.partition("-")[2])
 
+    @property
+    def verifying(self):
+        """The flags with which it checks its own intermediate code, and so what the plugin made of that."""
+        if self.family == "gcc":
+            return ["-fchecking"]
+        return ["--start-no-unused-arguments", "-Xclang", "-mllvm", "-Xclang", "-ttrace-verify",
+                "--end-no-unused-arguments"]
+
     def __str__(self):
         return self.name
 
@@ -110,7 +118,7 @@ class Workspace:
         """Runs the compiler with the plugin; as C++ if `cxx` or a source's name says so."""
         if cxx is None:
             cxx = any(str(argument).endswith((".cc", ".cpp")) for argument in arguments)
-        flags = [f"-fplugin={PLUGIN}", f"-I{PREFIX}/include"]
+        flags = [f"-fplugin={PLUGIN}", f"-I{PREFIX}/include", *compiler.verifying]
         if filter_text is not None:
             self.write("test.filter", filter_text)
             flags.append("-fplugin-arg-ttrace-filter=test.filter")

@@ -91,10 +91,10 @@ static void the_site_table_has_the_abi_form(void **state)
 {
     static const char expected[] = "t3\0f\0\0inc/a.h\0\0"
                                    "s4\0ns::g\0_ZN2ns1gEv\0\0io\0"
-                                   "s0\0h\0\0<unknown>\0io\0";
-    struct site timed = {TTRACE_SITE_TIMED, "f", "*f", "src/../inc/a.h", 3, NULL};
-    struct site sampled = {TTRACE_SITE_SAMPLED, "ns::g", "_ZN2ns1gEv", "./inc/a.h", 4, "io"};
-    struct site homeless = {TTRACE_SITE_SAMPLED, "h", "h", NULL, 0, "io"};
+                                   "s0l\0h\0\0<unknown>\0io\0";
+    struct site timed = {TTRACE_SITE_TIMED, "f", "*f", "src/../inc/a.h", 3, NULL, false};
+    struct site sampled = {TTRACE_SITE_SAMPLED, "ns::g", "_ZN2ns1gEv", "./inc/a.h", 4, "io", false};
+    struct site homeless = {TTRACE_SITE_SAMPLED, "h", "h", NULL, 0, "io", true};
     struct site_table *table = site_table_create();
     size_t size;
 

@@ -3,6 +3,7 @@
 #include "common/abi/abi.h"
 #include "common/abi/site_packing.h"
 
+#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -58,17 +59,50 @@ static uint64_t begin(uint32_t site)
     return token;
 }
 
+/* What the hooks around calls have seen, as "<kind" for `before` and "kind>" for `after`. */
+static char seen[1 << 12];
+
+const char *hooks_seen(void)
+{
+    static char taken[sizeof seen];
+
+    memcpy(taken, seen, sizeof seen);
+    *seen = '\0';
+    return taken;
+}
+
+static void note(const char *opening, uint32_t call, const char *closing)
+{
+    size_t used = strlen(seen);
+
+    snprintf(seen + used, sizeof seen - used, "%s%u%s", opening, call, closing);
+}
+
+static bool has_position(uint32_t call, const struct ttrace_position *position)
+{
+    return position && call != TTRACE_CALL_JUMP;
+}
+
 static void before(uint32_t call, struct ttrace_position *position)
 {
-    if (call != TTRACE_CALL_JUMP)
-        position->opaque[0] = save();
+    bool is_body = call == TTRACE_CALL_REGION_BODY || call == TTRACE_CALL_TASK_BODY;
+    uint64_t given = has_position(call, position) ? position->opaque[0] : 0;
+
+    note("<", call, " ");
+    if (call == TTRACE_CALL_IDENTITY && given & TTRACE_FLAGS_KNOWN)
+        note("flags ", (uint32_t)given, " ");
+    if (is_body && position->opaque[1] != ~given)
+        note("no origin for ", call, " ");
+    if (has_position(call, position))
+        *position = (struct ttrace_position){{save(), ~save()}};
     if (call == TTRACE_CALL_JUMP || call == TTRACE_CALL_SWITCH)
         restore(TTRACE_SITE_IDLE);
 }
 
 static void after(uint32_t call, struct ttrace_position *position)
 {
-    if (call != TTRACE_CALL_CATCH)
+    note("", call, "> ");
+    if (has_position(call, position))
         restore(position->opaque[0]);
 }
 
@@ -113,6 +147,17 @@ void expect_at(int line, const char *wanted)
     snprintf(found, sizeof found, "%s>%s", categories[context >> 16], categories[context & 0xffff]);
     if (strcmp(found, wanted) != 0)
         printf("line %d: a sample says %s, not %s\n", line, found, wanted);
+}
+
+/* These stand for a library's functions, which `lib:` rules take. */
+void library_expect_at(int line, const char *wanted)
+{
+    expect_at(line, wanted);
+}
+
+void library_call_back(void (*function)(void))
+{
+    function();
 }
 
 void call_back(void (*function)(void))

@@ -1,6 +1,7 @@
 /* What a sample would say at each point, for probe.c to check. Valid C and C++.
  *
  * a_*, b_* and c_* are sampled in the categories a, b and c; timed_* are timed, timed_t_* in t.
+ * The calls of library_* are sampled in l.
  */
 #include <setjmp.h>
 #include <ttrace.h>
@@ -11,6 +12,8 @@ extern "C" {
 #endif
 void expect_at(int line, const char *wanted);
 void call_back(void (*function)(void));
+void library_expect_at(int line, const char *wanted);
+void library_call_back(void (*function)(void));
 #ifdef __cplusplus
 }
 #endif
@@ -102,6 +105,35 @@ APART void a_host(void)
     plain_inlined(">a");
     plain_host(">a", "a>b");
     EXPECT(">a");
+}
+
+/* ---- Calls of a library ---- */
+
+static void c_from_library(void)
+{
+    EXPECT("l>c");
+}
+
+INLINED void b_inlined_calls_library(void)
+{
+    library_expect_at(__LINE__, "b>l");
+}
+
+APART void plain_calls_library(const char *wanted)
+{
+    library_expect_at(__LINE__, wanted);
+}
+
+APART void a_library(void)
+{
+    for (int i = 0; i < 2 * yes; i++) {
+        library_expect_at(__LINE__, "a>l");
+        EXPECT(">a");
+        b_inlined_calls_library();
+    }
+    plain_calls_library("a>l");
+    library_call_back(c_from_library);
+    library_expect_at(__LINE__, "a>l");
 }
 
 /* ---- Timed among sampled ---- */
@@ -225,11 +257,7 @@ static int b_odd(int n)
 static int a_step(int n);
 static int (*volatile next_step)(int) = a_step;
 
-/* On GCC a jump through a pointer is kept only in a function of the pointer's own type. */
-#ifdef __clang__
-APART
-#endif
-static int b_dispatch(int n, int stride)
+APART static int b_dispatch(int n, int stride)
 {
     return next_step(n - stride);
 }
@@ -291,10 +319,55 @@ APART void a_exceptions()
 static void a_exceptions(void) {}
 #endif
 
+/* ---- Functions that the compiler makes ---- */
+
+#ifdef __cplusplus
+struct First {
+    virtual void other() {}
+};
+
+struct Second {
+    virtual void run() = 0;
+    virtual Second *self() = 0;
+};
+
+struct Both : First, Second {
+    void run() override { b_inlined("a>b"); }
+    Both *self() override
+    {
+        b_inlined("a>b");
+        return this;
+    }
+};
+
+static int b_initial(const char *wanted)
+{
+    EXPECT(wanted);
+    return yes;
+}
+
+static int global = b_initial(">b");
+static thread_local int own = b_initial("a>b");
+
+APART void a_made()
+{
+    static Both both;
+    Second *volatile second = &both;
+    void (*volatile converted)() = [] { b_inlined("a>b"); };
+
+    second->run();
+    second->self();
+    converted();
+    yes = own && global;
+}
+#else
+static void a_made(void) {}
+#endif
+
 int main(void)
 {
-    void (*const volatile parts[])(void) = {a_calls, a_host,          a_mixed,
-                                            a_jumps, a_computed_goto, a_exceptions};
+    void (*const volatile parts[])(void) = {a_calls,         a_host,       a_mixed,   a_jumps,
+                                            a_computed_goto, a_exceptions, a_library, a_made};
 
     for (unsigned i = 0; i < sizeof parts / sizeof *parts; i++) {
         parts[i]();

@@ -1,4 +1,4 @@
-/* The planner's own view of a function, and its stages.
+/* The planner's own view of a function.
  *
  * Each block is a chain of nodes: a join, a head, then its steps. So only a join has several arcs
  * leading to it, every arc is a position at which code can go, and every action is on an arc.
@@ -6,7 +6,10 @@
 #ifndef TTRACE_PLAN_GRAPH_H
 #define TTRACE_PLAN_GRAPH_H
 
-#include "plugin/plan/plan.h"
+#include "common/base/array.h"
+#include "plugin/heap.h"
+#include "plugin/plan/description.h"
+#include "plugin/plan/operations.h"
 
 enum half { SITE, CONTEXT, HALVES };
 
@@ -32,6 +35,7 @@ enum { PLAN_MAX_TUNED_PLACES = 256 };
 struct origin {
     int parent, site, category;
     int place;
+    bool is_call; /* of a library */
 };
 
 struct need {
@@ -91,8 +95,8 @@ struct block {
 
 struct plan {
     struct plan_function function;
-    bool
-        scoped; /* sampled, with scope hooks: between PLAN_OPEN and PLAN_CLOSE it has no category */
+    /* It is sampled and has scope hooks: between PLAN_OPEN and PLAN_CLOSE it has no category. */
+    bool scoped;
     bool keeps[HALVES]; /* the base of this half is wanted again */
     bool uses_trust;    /* in the context that it finds */
     PLAN_ARRAY(struct origin) origins;
@@ -139,35 +143,10 @@ static inline bool plan_arc_clobbers(const struct plan *plan, const struct arc *
 }
 
 /* As array_reserve(), but it does not fail. */
-void plan_reserve(void *items, size_t *capacity, size_t count, size_t size);
-
-/* The stages, in their order. */
-
-/* plan_needs.c: gives each origin its place, and each call, hook and exit its needs. */
-void plan_find_needs(struct plan *plan);
-bool plan_accepts(const struct plan *plan, struct need need, int value);
-void plan_need_place(struct plan *plan, struct node *node);
-
-/* plan_worth.c: gives needs to the work that is worth a store. */
-void plan_weigh_work(struct plan *plan);
-
-/* plan_flow.c: turns each weak need that is not met as things stand into one of a value. */
-void plan_settle_weak_needs(struct plan *plan);
-
-/* plan_hoist.c: moves stores to where they are fewer, or run less often. */
-void plan_hoist(struct plan *plan, enum half half);
-
-/* plan_flow.c: sets `after` of each arc, and makes the arcs to each join agree. */
-void plan_flow(struct plan *plan, enum half half);
-
-/* plan_flow.c: what one arc does to one half, according to the last plan_flow(). */
-struct change {
-    bool saves_first, saves_last;
-    int stores; /* or VALUE_NONE */
-};
-struct change plan_change(const struct plan *plan, const struct arc *arc, enum half half);
-
-/* plan_actions.c: lists the actions. */
-void plan_list_actions(struct plan *plan);
+static inline void plan_reserve(void *items, size_t *capacity, size_t count, size_t size)
+{
+    if (!array_reserve(items, capacity, count, size))
+        out_of_memory();
+}
 
 #endif

@@ -1,5 +1,4 @@
-/* What the word has to be at each call, hook and exit. */
-#include "plugin/plan/plan_graph.h"
+#include "plugin/plan/needs.h"
 
 static const struct place base_place = {{VALUE_BASE, VALUE_BASE}, PLAN_NONE};
 static const struct need no_need = {VALUE_NONE, false};
@@ -28,6 +27,8 @@ static struct place enter(struct plan *plan, struct place outer, const struct or
 {
     if (origin->site == PLAN_NONE)
         return base_place;
+    if (origin->category == outer.category && origin->is_call)
+        outer.value[SITE] = origin->site + 1;
     if (origin->category == outer.category)
         return outer;
 
@@ -126,7 +127,7 @@ static void need_call(struct plan *plan, struct node *node)
 
     if (!sampled)
         node->need[SITE].value = place->value[SITE];
-    need_context(plan, node, step->callee.leaf || enters_alike);
+    need_context(plan, node, step->callee.leaf || step->callee.site_suffices || enters_alike);
 
     node->jumps =
         step->tail == PLAN_MUST_JUMP ||

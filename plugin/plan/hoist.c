@@ -5,9 +5,10 @@
  * such set of arcs is a minimum cut, which is found by pushing flow backwards from the needs. Of
  * equal cuts this gives the latest. It is only advice: plan_flow() sees that every need is met.
  */
-#include "plugin/plan/plan_graph.h"
+#include "plugin/plan/hoist.h"
 
 #include "plugin/heap.h"
+#include "plugin/plan/needs.h"
 
 #include <stdint.h>
 #include <stdlib.h>

@@ -6,9 +6,10 @@
  * store gets one. Since a store could always be made instead, no gain is above that price, and what
  * the best place has over it counts against the others.
  */
-#include "plugin/plan/plan_graph.h"
+#include "plugin/plan/worth.h"
 
 #include "plugin/heap.h"
+#include "plugin/plan/needs.h"
 
 #include <stdlib.h>
 #include <string.h>

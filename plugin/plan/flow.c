@@ -3,7 +3,9 @@
  * The base is saved just before it is first overwritten, and its variable is dead once it is back.
  * So a path that changes nothing saves nothing, and holds no register.
  */
-#include "plugin/plan/plan_graph.h"
+#include "plugin/plan/flow.h"
+
+#include "plugin/plan/needs.h"
 
 /* Where a changed path meets one that is not, either the first restores or the second saves. The
  * former keeps fast paths free, but takes an instruction on each edge. */

@@ -1,5 +1,6 @@
-/* Turns what the planner found into the list for the back end. */
-#include "plugin/plan/plan_graph.h"
+#include "plugin/plan/actions.h"
+
+#include "plugin/plan/flow.h"
 
 static struct plan_action *add(struct plan *plan, const struct arc *arc,
                                enum plan_operation operation)
