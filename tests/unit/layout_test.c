@@ -2,6 +2,7 @@
  * nothing else may change. */
 #include "common/abi/abi.h"
 #include "common/recording/recording.h"
+#include "common/recording/recording_latency.h"
 #include "common/recording/recording_reader.h"
 #include "runtime/entry/election.h"
 
@@ -89,7 +90,7 @@ static void recordings_keep_their_layout(void **state)
                   AT(identity.start_time, 696), AT(inode, 704), AT(clock_state, 712),
                   AT(paused_before_start, 720), AT(finished, 728), AT(has_sampler, 732),
                   AT(has_sampled_sites, 736), AT(blind_spots, 740), AT(rules, 744), AT(folds, 748),
-                  AT(outside_gap_count, 752), AT(outside_gaps, 760));
+                  AT(outside_gap_count, 752), AT(outside_gaps, 760), AT(latencies, 1784));
     assert_layout(struct recording_text, 8, AT(index, 0), AT(length, 4), AT(bytes, 8));
     assert_layout(struct recording_site, 28, AT(index, 0), AT(kind, 4), AT(line, 8), AT(name, 12),
                   AT(symbol, 16), AT(file, 20), AT(category, 24), AT(folder, 28),
@@ -98,20 +99,29 @@ static void recordings_keep_their_layout(void **state)
                   AT(parent, 24), AT(site, 28), AT(category, 32), AT(caller, 36), AT(detail, 40),
                   AT(previous, 44), AT(index, 48), AT(kind, 52), AT(squares, 64));
     assert_layout(struct recording_frame, 64, AT(start, 0), AT(children, 8), AT(node, 16),
-                  AT(self_node, 20), AT(below, 24));
+                  AT(self_node, 20), AT(below, 24), AT(calls, 60), AT(marks, 62), AT(since, 64),
+                  AT(giver, 72));
     assert_layout(struct recording_thread, 176, AT(state, 0), AT(last, 8), AT(long_ends, 16),
                   AT(ended, 20), AT(sampled, 24), AT(tid, 28), AT(count, 32), AT(nodes, 40),
                   AT(previous, 44), AT(name, 48), AT(lost, 112), AT(start, 176), AT(changes, 184),
                   AT(history, 188), AT(visited_at, 192), AT(cpu, 200), AT(unseen, 208),
-                  AT(unseen_cpu, 216), AT(waiting, 224));
+                  AT(unseen_cpu, 216), AT(waiting, 224), AT(team_wait, 232));
     assert_layout(struct recording_event, 32, AT(start, 0), AT(ticks, 8), AT(self, 16),
-                  AT(site, 24), AT(tid, 28), AT(category, 32), AT(detail, 36));
+                  AT(site, 24), AT(tid, 28), AT(category, 32), AT(detail, 36),
+                  AT(given_before, 44));
     assert_layout(struct recording_chunk, 1024, AT(previous, 0), AT(count, 4), AT(level, 6),
                   AT(records, 8));
     assert_layout(struct recording_pause, 24, AT(gap.at, 0), AT(gap.ticks, 8), AT(previous, 16));
     assert_layout(struct recording_stretch, 32, AT(start, 0), AT(end, 8), AT(ticks, 16),
                   AT(node, 24), AT(samples, 28));
     assert_layout(struct recording_rule, 12, AT(name, 0), AT(previous, 4), AT(matched, 8));
+    assert_layout(struct recording_latency, 80, AT(min, 0), AT(max, 8), AT(site, 24),
+                  AT(previous, 28), AT(histograms, 32), AT(slow_calls, 36));
+    assert_layout(struct recording_histogram, 120, AT(latency, 0), AT(previous, 4), AT(groups, 8),
+                  AT(quick, 112));
+    assert_layout(struct recording_slow_call, 216, AT(ticks, 0), AT(start, 8), AT(tid, 16),
+                  AT(detail, 20), AT(own_detail, 24), AT(own_detail_length, 28),
+                  AT(thread_name, 32), AT(part_ticks, 96), AT(part_categories, 176));
 }
 
 static void recordings_keep_their_numbers(void **state)
@@ -124,11 +134,16 @@ static void recordings_keep_their_numbers(void **state)
                     RECORDING_SPAN, RECORDING_WAIT);
     assert_numbered(0, RECORDING_KIND(site), RECORDING_KIND(node), RECORDING_KIND(frame),
                     RECORDING_KIND(thread), RECORDING_KIND(event), RECORDING_KIND(pause),
-                    RECORDING_KIND(stretch), RECORDING_KIND(rule));
+                    RECORDING_KIND(stretch), RECORDING_KIND(rule), RECORDING_KIND(latency),
+                    RECORDING_KIND(histogram), RECORDING_KIND(slow_call));
+    assert_numbered(0, RECORDING_EVENT_CALL, RECORDING_EVENT_PART, RECORDING_EVENT_COUNTER,
+                    RECORDING_EVENT_MARK);
+    assert_int_equal(FRAME_WAITS_FOR_TEAM, 1);
     assert_numbered(0, PROFILE_SITE_TIMED, PROFILE_SITE_SAMPLED, PROFILE_SITE_BLOCK,
-                    PROFILE_SITE_SPAN);
+                    PROFILE_SITE_SPAN, PROFILE_SITE_COUNTER, PROFILE_SITE_MARK);
     assert_numbered(0, PROFILE_LOST_SCOPES, PROFILE_LOST_PATHS, PROFILE_LOST_TIMELINE,
-                    PROFILE_LOST_NAMES, PROFILE_LOST_DETAILS, PROFILE_LOST_SAMPLES);
+                    PROFILE_LOST_NAMES, PROFILE_LOST_DETAILS, PROFILE_LOST_SAMPLES,
+                    PROFILE_LOST_LATENCIES);
 }
 
 int main(void)
