@@ -136,13 +136,15 @@ static bool make_groups(struct borrowing *borrowing, struct snapshot *snapshot,
 {
     struct tally *tallies = snapshot->tallies;
 
-    for (const struct snapshot_thread *thread = snapshot->threads;
-         thread < snapshot->threads + snapshot->thread_count; thread++)
+    for (size_t index = 0; index < snapshot->thread_count; index++) {
+        const struct snapshot_thread *thread = &snapshot->threads[index];
+
         for (uint32_t at = thread->root; thread->thread.count && at < thread->tally_end; at++)
             if (tally_is_holder(&tallies[at]) &&
                 (tallies[at].node.ticks || tallies[at].weight > 0) &&
                 !join_group(borrowing, thread, &tallies[at], access))
                 return false;
+    }
     for (size_t at = 0; at < snapshot->tally_count; at++)
         if (tallies[at].node.samples && !add_part(borrowing, snapshot, &tallies[at], access))
             return false;
