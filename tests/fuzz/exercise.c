@@ -1,5 +1,6 @@
 #include "exercise.h"
 
+#include "cli/analysis/latency.h"
 #include "cli/analysis/view.h"
 #include "cli/arithmetic/blur.h"
 #include "cli/arithmetic/call_categories.h"
@@ -161,6 +162,33 @@ static void check_windows(const struct profile *profile)
             "windows add up to the whole");
 }
 
+static void check_latencies(const struct profile *whole)
+{
+    struct profile profile = {0};
+    struct latencies latencies = {0};
+    size_t count;
+
+    profile_copy(&profile, whole, NULL);
+    struct axis axis = axis_of_profile(&profile, &(struct window){0});
+    struct time_map map = time_map_of(&profile, &axis);
+    struct tree tree = tree_of(&profile);
+
+    tree_sum(&tree);
+    latencies_add(&latencies, &tree, &map);
+    struct latency_row *rows = latencies_sorted(&latencies, &count);
+    for (const struct latency_row *row = rows; row < rows + count; row++) {
+        uint64_t median_ns = durations_percentile(&row->durations, 50);
+        require(median_ns == PROFILE_UNKNOWN ||
+                    (row->durations.min_ns <= median_ns && median_ns <= row->durations.max_ns),
+                "a median lies between the extremes");
+    }
+    free(rows);
+    latencies_free(&latencies);
+    tree_free(&tree);
+    time_map_free(&map);
+    profile_free(&profile);
+}
+
 static void check_subtraction(struct profile *profile)
 {
     struct profile earlier = {0};
@@ -182,6 +210,7 @@ void exercise_profile(struct profile *profile)
     profile_copy(&merged, profile, NULL);
     check_views(profile);
     check_windows(profile);
+    check_latencies(profile);
     check_writing(&merged);
     profile_free(&merged);
     for (size_t index = 0; index < profile->process_count; index++)
