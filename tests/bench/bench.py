@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
+import page_opening
 import runtime_costs
 import truth
 import whole_programs
@@ -17,6 +18,7 @@ PARTS: dict[str, Callable[[Bench], Iterator[Row]]] = {
     "calls": runtime_costs.call_rows,
     "scale": runtime_costs.scale_rows,
     "truth": truth.truth_rows,
+    "page": page_opening.page_rows,
 }
 
 
