@@ -162,10 +162,14 @@ static void put_rows(struct json *json, const char *key, struct page_figures *fi
             record_name(&record, figures, row->file);
             record_count(&record, "line", row->line);
             record_flag(&record, "has_total", row->total_ns[TIME_WALL] != PROFILE_UNKNOWN);
+        } else if (view->by == VIEW_CATEGORY) {
+            record_name(&record, figures, row->name);
         } else {
             record_name(&record, figures, row->name);
             record_name(&record, figures, row->host);
         }
+        for (enum time_kind time = 0; time < TIME_KINDS; time++)
+            record_count(&record, "variance", row->figures.variance[time]);
         json_values(json, &record);
     }
     json_close_array(json);
@@ -212,6 +216,7 @@ static void put_figures(struct json *json, struct page_figures *figures)
     tallies_write(json, "threads", &figures->tables[PAGE_THREADS], 4);
     tallies_write(json, "waits", &figures->tables[PAGE_WAITS], 5);
     tallies_write(json, "details", &figures->tables[PAGE_DETAILS], 3);
+    put_rows(json, "category_rows", figures, &figures->categories);
     put_rows(json, "functions", figures, &figures->functions);
     put_rows(json, "thread_names", figures, &figures->threads);
     put_rows(json, "process_names", figures, &figures->processes);

@@ -18,7 +18,8 @@ struct fold {
 
 struct page_figures page_figures_empty(void)
 {
-    return (struct page_figures){.functions.by = VIEW_FUNCTION,
+    return (struct page_figures){.categories.by = VIEW_CATEGORY,
+                                 .functions.by = VIEW_FUNCTION,
                                  .threads.by = VIEW_THREAD,
                                  .processes.by = VIEW_PROCESS,
                                  .details.by = VIEW_DETAIL,
@@ -186,6 +187,7 @@ void page_figures_add(struct page_figures *figures, const struct tree *tree)
         .tallies = allocate(tree->profile->node_count, sizeof *fold.tallies),
     };
 
+    view_add(&figures->categories, tree);
     figures->functions.has_categories |= tree_has_categories(tree);
     for (uint32_t i = 0; i < tree->profile->node_count; i++) {
         if (is_shown(tree, i))
@@ -219,6 +221,7 @@ void page_figures_free(struct page_figures *figures)
     key_set_free(&figures->programs);
     latencies_free(&figures->latencies);
     call_paths_free(&figures->paths);
+    view_free(&figures->categories);
     view_free(&figures->functions);
     view_free(&figures->threads);
     view_free(&figures->processes);

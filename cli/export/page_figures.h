@@ -26,7 +26,7 @@ struct page_figures {
     struct key_set names;    /* of categories and waits */
     struct key_set programs; /* the processes' names */
     struct call_paths paths;
-    struct view functions, threads, processes, details;
+    struct view categories, functions, threads, processes, details;
     struct intervals intervals;
     struct blur blurs[TALLY_INTERVALS];
     struct latencies latencies;

@@ -69,10 +69,9 @@ function mainTally(tallies, selected = selection()) {
 }
 
 /** The rows of `report --by function`, those with no self time included. */
-const currentFunctions = perSelection(() => {
-    const selected = selection();
+const currentFunctions = perSelection((selected) => {
     return allEntriesBy(report.paths, ({func}) => func, ({func}, tallies) => {
         const {part, category} = mainTally(tallies, selected);
         return {name: func.name, file: func.file, func, part, category};
-    });
+    }).map((row) => withCommandsMargin(row, row.func.variances, selected));
 });

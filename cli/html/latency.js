@@ -2,6 +2,8 @@
 // and its slowest calls. Only those calls have times, so a window changes nothing else here.
 "use strict";
 
+const SLOW_CALLS_AT_FIRST = 5;
+
 /** At first, the one with the slowest call among those that ran more than once. */
 function chosenLatency() {
     const {latency, latency_file} = view.now;
@@ -78,8 +80,9 @@ function slowCallRow(call, longest_ns) {
     return element(
         "div", isOutside ? "slow-call outside" : "slow-call",
         element("b", "number", formatTime(call.duration_ns)), smallBar(parts, longest_ns),
-        element("p", "", slowCallStart(call), ` on ${call.thread}`,
-                report.process_count > 1 ? ` in ${call.process}` : "",
+        element("p", "",
+                element("span", "", slowCallStart(call), ` on ${call.thread}`,
+                        report.process_count > 1 ? ` in ${call.process}` : ""),
                 call.detail ? element("span", "code detail", call.detail) : "",
                 element("span", "muted", spent.join(" · ")),
                 element("span", "code muted options", spellWindow(call.start_ns, end_ns))));
@@ -93,7 +96,7 @@ function showChosenLatency() {
         (chosenSpan() ? ", over the whole run. Calls outside the window are dimmed." : ".");
     byId("latency-name").textContent = row.name;
     showHistogram(row);
-    showPaged(byId("slowest"), row.slowest, row.slowest.length,
+    showPaged(byId("slowest"), row.slowest, SLOW_CALLS_AT_FIRST,
               (call) => slowCallRow(call, row.slowest[0].duration_ns));
     if (row.slowest.length === 0 && row.calls > row.unseen) {
         byId("slowest").append(

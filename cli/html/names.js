@@ -68,13 +68,16 @@ function shortenName(name, fits) {
 
 /**
  * For a box that is narrower than the terminal's column ever gets. A few letters from each end of a
- * name say less than the start of its last part does.
+ * name say less than the start of its last part does. A thread keeps its id, since a pool's threads
+ * differ in nothing else.
  * @param {string} name
  * @param {(text: string) => boolean} fits
  */
 function shortenNameHard(name, fits) {
     const last = (dropArguments(name, 0) ?? name).replace(/^.*::(?=.)/, "");
-    return fits(name) ? name : fits(last) ? last : elide(last, fits, 100);
+    const id = last.match(/ \(\d+\)$/)?.[0] ?? "";
+    const start = last.slice(0, last.length - id.length);
+    return fits(name) ? name : fits(last) ? last : elide(start, (text) => fits(text + id), 100) + id;
 }
 
 /**

@@ -18,8 +18,10 @@ const NONE = "(none)";
  *
  * @typedef {{name: string, file: string, line: number}} Site
  *
- * @typedef {Site & {part: string, hasTotal: boolean}} Func A row of `report --by function`. Its
- *     `part` is what it is called where the parts are functions.
+ * @typedef {Record<Time, number | null>} Variances Those of one of the command's rows.
+ *
+ * @typedef {Site & {part: string, hasTotal: boolean, variances: Variances}} Func A row of
+ *     `report --by function`. Its `part` is what it is called where the parts are functions.
  *
  * @typedef {Site & {category: string, sampled: boolean, parent: number | null}} Stack Its parent
  *     comes before it.
@@ -35,7 +37,7 @@ const NONE = "(none)";
  *
  * @typedef {Tally & PathKeys} PathTally
  * @typedef {Tally & {thread: Task, wait: string}} ThreadTally
- * @typedef {Tally & {scope: string, detail: string}} DetailTally
+ * @typedef {Tally & {scope: string, detail: string, variances: Variances}} DetailTally
  *
  * @typedef {object} Axis Equal intervals, counted as --from counts. The last may be shorter.
  * @property {number} start_ns
@@ -85,6 +87,7 @@ const NONE = "(none)";
  * @property {number} process_count
  * @property {Axis} axis
  * @property {Func[]} functions
+ * @property {Map<string, Variances>} partVariances
  * @property {Stack[]} stacks
  * @property {Tally[]} categories These add up to the traced time, as do the next three.
  * @property {PathTally[]} paths
@@ -108,10 +111,10 @@ const CELL = {
  */
 function readFunctions(packed, names) {
     const seen = new Set();
-    return packed.map(([name, file, line, hasTotal]) => {
+    return packed.map(([name, file, line, hasTotal, wall, cpu, wait]) => {
         const part = seen.has(name) ? `${names[name]} (${names[file] || NONE})` : names[name];
         seen.add(name);
-        return {name: names[name], file: names[file], line, hasTotal, part};
+        return {name: names[name], file: names[file], line, hasTotal, part, variances: {wall, cpu, wait}};
     });
 }
 
@@ -159,12 +162,17 @@ function readReport(text) {
     };
     /** @type {(values: any[]) => DetailTally} */
     const detail = (values) => {
-        const [scope, detail] = packed.detail_names[values[0][2]];
-        return Object.assign(tally(values), {scope: names[scope], detail: names[detail]});
+        const [scope, detail, wall, cpu, wait] = packed.detail_names[values[0][2]];
+        return Object.assign(
+            tally(values), {scope: names[scope], detail: names[detail], variances: {wall, cpu, wait}});
     };
+    /** @type {(values: any[]) => [string, Variances]} */
+    const categoryRow = ([name, wall, cpu, wait]) => [names[name], {wall, cpu, wait}];
+    const partVariances = new Map(byCategory ? packed.category_rows.map(categoryRow)
+                                             : functions.map(({part, variances}) => [part, variances]));
 
     return {
-        ...packed, times: Object.keys(packed.notes), functions,
+        ...packed, times: Object.keys(packed.notes), functions, partVariances,
         stacks: packed.stacks.map(stack), paths: packed.paths.map(path),
         threads: packed.threads.map(thread), waits: packed.waits.map(thread),
         details: packed.details.map(detail), categories: packed.categories.map(tally),

@@ -38,10 +38,11 @@ function setUpFunctionTable() {
 }
 
 /** The time with no detail has a share too, as in the command, but no row. */
-const detailRows = perSelection(() => allEntriesBy(
-    report.details, ({scope, detail}) => `${scope}\0${detail}`, ({scope, detail, part}) =>
-        ({name: detail ? `${scope}: ${detail}` : NONE, scope, detail, part}))
-    .filter((row) => row.detail && (row.self_ns > 0 || row.calls > 0)));
+const detailRows = perSelection((selected) => allEntriesBy(
+    report.details, ({scope, detail}) => `${scope}\0${detail}`, ({scope, detail, part, variances}) =>
+        ({name: detail ? `${scope}: ${detail}` : NONE, scope, detail, part, variances}))
+    .filter((row) => row.detail && (row.self_ns > 0 || row.calls > 0))
+    .map((row) => withCommandsMargin(row, row.variances, selected)));
 
 function setUpDetailTable() {
     /** @type {Column<ReturnType<typeof detailRows>[0]>[]} */

@@ -166,18 +166,33 @@ function marginOf(sum) {
 }
 
 /**
+ * Errors cancel within a thread, so a row may be surer than the sum of its tallies. The command
+ * knows by how much, but only for the whole run.
+ * @template {Sum} Row
+ * @param {Row} row
+ * @param {Variances | undefined} variances
+ * @param {Selected} selected
+ */
+function withCommandsMargin(row, variances, {time, span}) {
+    if (variances && !span)
+        row.variance = variances[time] ?? NaN;
+    return row;
+}
+
+/**
  * Keeps a result until the time or the window changes.
  * @template Result
- * @param {() => Result} compute
+ * @param {(selected: Selected) => Result} compute
  */
 function perSelection(compute) {
     let kept = {key: "", result: /** @type {Result} */ (/** @type {unknown} */ (undefined))};
     return () => {
         const key = JSON.stringify(selection());
         if (key !== kept.key)
-            kept = {key, result: compute()};
+            kept = {key, result: compute(selection())};
         return kept.result;
     };
 }
 
-const currentParts = perSelection(() => partsOf(report.threads));
+const currentParts = perSelection((selected) => partsOf(report.threads).map(
+    (part) => withCommandsMargin(part, report.partVariances.get(part.name), selected)));

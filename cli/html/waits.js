@@ -4,6 +4,12 @@
 /** With less of the wall time than this, the waiting is shown only when it is the chosen time. */
 const NOTABLE_WAITING = 0.05;
 
+/** @type {Map<string, string>} The waits that are no system call. */
+const WAIT_MEANINGS = new Map([
+    ["(processor)", "(processor) is time in which a thread was ready, but had no core."],
+    ["(other)", "(other) is waiting whose cause was not seen."],
+]);
+
 /**
  * An entry for each waiter and each thing that it waits in.
  * @param {ThreadTally[]} waits
@@ -35,6 +41,7 @@ function showWaits() {
         `${formatTime(totalOf(kinds))}, which is ${formatFraction(totalOf(kinds), wall_ns)} of ` +
         `${whose} wall time.`;
     showList("wait-kinds", "In what", kinds);
+    byId("wait-meanings").textContent = kinds.flatMap(({name}) => WAIT_MEANINGS.get(name) ?? []).join(" ");
     showList("waiting-parts", `Which ${report.by} waits`,
              waiters(waits, ({part}) => part, ({part}) => part), waiterRow);
     showList("waiting-threads", "Which thread waits",

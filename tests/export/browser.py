@@ -6,6 +6,19 @@ import shutil
 from selenium import webdriver
 from selenium.webdriver.chrome.service import Service
 
+# These cost a new process for each page, or draw a toolbar that nobody sees.
+COSTLY_FEATURES = [
+    "BackForwardCache",
+    "InitialWebUI",
+    "PreloadTopChromeWebUI",
+    "ProactivelySwapBrowsingInstance",
+    "RenderDocument",
+    "SpareRendererForSitePerProcess",
+    "WebUIOmniboxAimPopup",
+    "WebUIOmniboxPopup",
+    "WebUIReloadButton",
+]
+
 FLAGS = [
     "--headless",
     "--disable-gpu",
@@ -15,6 +28,8 @@ FLAGS = [
     "--disable-component-update",
     "--disable-sync",
     "--disable-dev-shm-usage",
+    "--disable-smooth-scrolling",
+    f"--disable-features={','.join(COSTLY_FEATURES)}",
     "--window-size=1280,1400",
 ]
 

@@ -1,6 +1,7 @@
 """The HTML report in Chromium, as a reader sees and handles it."""
 
 import atexit
+import itertools
 import re
 
 import browser
@@ -12,6 +13,7 @@ from selenium.webdriver.support.ui import WebDriverWait
 
 driver = browser.start()
 atexit.register(driver.quit)
+loads = itertools.count()
 
 
 def find(selector):
@@ -52,6 +54,10 @@ def type_in(selector, *keys):
     find(selector).send_keys(*keys)
 
 
+def touch(kind, *points):
+    driver.execute_cdp_cmd("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": x, "y": y} for x, y in points]})
+
+
 def is_in_view(selector):
     """Whether the middle of the element is on the screen, with nothing over it."""
     middle = "(box => document.elementFromPoint(box.x + box.width / 2, box.y + box.height / 2))"
@@ -70,8 +76,8 @@ def go(steps):
 class TestCase(traces.TestCase):
     def open(self, *arguments, address=""):
         self.page = self.export("html", *arguments)
-        driver.get("about:blank")
-        driver.get(self.page.as_uri() + address)
+        # With a new query it is loaded anew, even if only the part after the # has changed.
+        driver.get(f"{self.page.as_uri()}?{next(loads)}{address}")
 
     def use_screen(self, width, height, phone=False):
         metrics = {"width": width, "height": height, "deviceScaleFactor": 1, "mobile": phone}

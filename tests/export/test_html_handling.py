@@ -2,7 +2,7 @@
 
 import page
 import traces
-from cli.made_up import timed
+from cli.made_up import thread, timed
 from page import driver, each, find, frame_widths, go, is_in_view, labelled, lines, press, texts, type_in
 from selenium.webdriver import ActionChains
 from selenium.webdriver.common.keys import Keys
@@ -156,10 +156,16 @@ class OtherTraces(page.TestCase):
         self.assertTrue(is_in_view("#functions-body tr:first-child td:nth-child(3)"))
 
         x, y = each("#functions-body button", "(box => [box.x + 9, box.y + 9])(e.getBoundingClientRect())")[0]
-        for kind, points in (("touchStart", [{"x": x, "y": y}]), ("touchEnd", [])):
-            driver.execute_cdp_cmd("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
+        page.touch("touchStart", (x, y))
+        page.touch("touchEnd")
         page.wait_until(lambda: find("#function-name").text == LONG_NAMES[0])
         self.assertTrue(is_in_view("#function-close"))
+
+    def test_a_pools_threads_keep_their_ids_on_a_phone(self):
+        self.use_screen(360, 740, phone=True)
+        self.open(self.trace(*(thread(traces.WAITER, name="storage-worker", tid=tid) for tid in (4101, 4102))))
+        shown = texts("#waiting-threads .swatched")[:2]
+        self.assertEqual([name.partition("…")[2] for name in shown], [" (4101)", " (4102)"])
 
     def test_shares_are_the_commands(self):
         """Rounded one by one, these would add up to 100.2%."""

@@ -102,10 +102,18 @@ class Server(page.TestCase):
         go(-1)
         self.assert_as_printed()
 
+    def test_a_finger_chooses_a_window(self):
+        self.use_screen(360, 740, phone=True)
+        left, top, width = each("#plot", "(box => [box.x, box.y, box.width])(e.getBoundingClientRect())")[0]
+        for kind, along in (("touchStart", [0.502]), ("touchMove", [0.7]), ("touchMove", [0.797]), ("touchEnd", [])):
+            page.touch(kind, *((left + width * part, top + 50) for part in along))
+        page.wait_until(lambda: find("#window-options").text)
+        self.assertEqual(find("#window-options").text, "--from 0.5s --until 0.8s")
+        self.assertEqual(each("html", "e.scrollWidth"), [360])
+
     def test_the_keys_choose_a_window(self):
         type_in("#plot", Keys.RIGHT, Keys.RIGHT, Keys.SHIFT, Keys.RIGHT, Keys.RIGHT)
         self.assertEqual(find("#window-options").text, "--from 0.005s --until 0.02s")
-        self.assertRegex(find("#doubts").text, "few samples: parser has ~15.0 ms ±")
         press(Keys.ESCAPE)
         self.assert_as_printed()
 
@@ -117,6 +125,7 @@ class Server(page.TestCase):
         self.assertCountEqual(lines("#latency-body tr"), expected)
         self.assertEqual([int(calls) for calls in texts(".bucket > :last-child") if calls != "0"], [90, 9, 1, 1])
         labelled("#latency-body button", "tick").click()
+        driver.refresh()
         self.assertEqual((texts("#latency-name"), texts(".slow-call")), (["tick"], []))
 
     def test_a_slow_call_is_explained_and_leads_to_its_window(self):
@@ -132,6 +141,7 @@ class OtherTraces(page.TestCase):
         self.open(self.trace(timed("main", 100, cpu_ms=76)))
         self.assertEqual(lines("#parts .entry"), [["main", "100 ms", "100.0%"]])
         self.assertEqual(texts("#wait-kinds .name"), ["(other)"])
+        self.assertRegex(find("#wait-meanings").text, r"^\(other\) is")
         self.open("--time", "wait", "trace.json")
         self.assertEqual(texts("#times [aria-pressed=true]"), ["Waiting"])
         self.assertRegex(lines("#parts .entry")[0][1], "24.0 ms")
@@ -143,6 +153,26 @@ class OtherTraces(page.TestCase):
         self.assertEqual(len(texts("#notes li")), 2)
         for note in texts("#notes li"):
             self.assertIn(note, " ".join((printed.stdout + printed.stderr).split()))
+
+    def test_margins_are_the_commands(self):
+        """The rows that hold most of a thread are as sure as the rest of it."""
+        most = [working("parse", "parser", (0, 900), margin_ms=60), working("lex", "parser", (900, 975), margin_ms=17)]
+        self.open(self.trace(*most, working("emit", "codegen", (975, 1000), margin_ms=10)))
+        for by, shown in (("category", "#parts"), ("function", "#members")):
+            margins = [row["margin_ns"] for row in self.json("report", "--by", by, "trace.json")["rows"]]
+            self.assertLess(margins[0], 40e6)
+            spelt = driver.execute_script("return arguments[0].map(ns => formatTime(ns))", margins)
+            self.assertEqual(each(f"{shown} .number[title]", "e.title.split('± ')[1]"), spelt)
+
+    def test_a_window_with_few_samples_says_so(self):
+        parts = [
+            sampled(name, ms, name, cpu_ms=ms, stretches=[stretch(0, 1000, self_ms=ms)], margin_ms=30)
+            for name, ms in (("parser", 600), ("codegen", 400))
+        ]
+        self.open(self.trace(*parts), address="#from=5ms&until=20ms")
+        self.assertRegex(find("#doubts").text, "few samples: parser has ~9.00 ms ±")
+        self.open("trace.json", address="#from=5ms&until=900ms")
+        self.assertNotIn("few samples", find("#doubts").text)
 
     def test_three_samples_are_not_shown_as_a_breakdown(self):
         self.open(self.trace(working("a", "one", (0, 2), margin_ms=2.5), working("b", "two", (2, 3), margin_ms=2)))

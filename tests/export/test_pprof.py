@@ -90,6 +90,12 @@ class Pprof(traces.TestCase):
             self.assertEqual([(name, [ns / MS for ns in each]) for name, each in zip(types, values)], list(expected.items()))
             self.assertEqual(profile.text(profile.message, "default_sample_type"), types[0])
 
+    def test_a_trace_from_perf_has_cpu_time_alone(self):
+        hashing = timed("hash", 60, calls=None, cpu_ms=60, category="store")
+        profile = self.profile(self.trace(timed("main", 0, hashing, calls=None, cpu_ms=0), from_perf=True))
+        self.assertEqual([profile.text(measure, "type") for measure in profile.message["sample_type"]], ["cpu"])
+        self.assertEqual(list(profile.samples()), [(["main", "hash"], "store", 60)])
+
     def test_statics_of_one_name_stay_apart(self):
         profile = self.profile(self.trace(timed("init", 1, file="a.c", line=3), timed("init", 2, file="b.c", line=9)))
         places = [(profile.text(frame, "filename"), *frame["start_line"]) for frame in profile.frames.values()]
