@@ -30,7 +30,7 @@ if(CMAKE_C_COMPILER_ID STREQUAL GNU)
 endif()
 set(CMAKE_REQUIRED_QUIET ON)
 check_c_compiler_flag(${keep_jumps_aligned} TTRACE_CAN_ALIGN_JUMPS)
-set_source_files_properties(entry/hooks.c profiler/scope.c PROPERTIES COMPILE_OPTIONS
+set_source_files_properties(entry/hooks.c entry/openmp.c profiler/scope.c PROPERTIES COMPILE_OPTIONS
   "-fno-tree-vectorize;-falign-functions=64;$<$<BOOL:${TTRACE_CAN_ALIGN_JUMPS}>:${keep_jumps_aligned}>")
 set_source_files_properties(base/freestanding.c PROPERTIES COMPILE_OPTIONS
   "-ffreestanding;$<$<C_COMPILER_ID:GNU>:-fno-tree-loop-distribute-patterns>")

@@ -164,8 +164,9 @@ struct recording_node {
      * low half of `quick_lengths`, and for as many more ticks as the high half says. */
     recording_ref quick_counts;
     uint32_t quick_lengths;
-    recording_ref outer;     /* its nearest caller that has a latency, within its task */
-    uint32_t has_no_latency; /* its calls are inside another of the same site, or are none */
+    recording_ref outer;        /* its nearest caller that has a latency, within its task */
+    uint32_t has_no_latency;    /* its calls are inside another of the same site, or are none */
+    recording_ref likely_count; /* the one among `quick_counts` for a recent call */
 };
 
 enum frame_mark {

@@ -55,9 +55,12 @@ static uint64_t time_of(uint64_t ticks)
     return recording_time(state.origin, load_state(), ticks);
 }
 
-uint64_t clock_now(void)
+uint64_t clock_now_slowly(void)
 {
-    return time_of(reading());
+    uint64_t seen = load_state();
+
+    return recording_is_paused(state.origin, seen) ? recording_time(state.origin, seen, 0)
+                                                   : time_of(reading());
 }
 
 uint64_t clock_now_bare(void)

@@ -7,8 +7,8 @@
 
 extern const uint64_t *clock_quick_state __attribute__((visibility("hidden")));
 
-/* The time; but negative as a signed number where clock_now() is needed: during a pause, and where
- * the cycle counter is unfit. A hook tests for that and for a step back in one comparison. */
+/* The time; but negative as a signed number where clock_now_slowly() is needed: during a pause, and
+ * where the cycle counter is unfit. A hook tests for that and for a step back in one comparison. */
 static inline uint64_t clock_quick(void)
 {
     uint64_t reading = counter_read();
@@ -16,8 +16,14 @@ static inline uint64_t clock_quick(void)
            __atomic_load_n(__atomic_load_n(&clock_quick_state, __ATOMIC_RELAXED), __ATOMIC_RELAXED);
 }
 
+uint64_t clock_now_slowly(void);
+
 /* It may step back a little, as between processors. Async-signal-safe. */
-uint64_t clock_now(void);
+static inline uint64_t clock_now(void)
+{
+    uint64_t now = clock_quick();
+    return (int64_t)now < 0 ? clock_now_slowly() : now;
+}
 
 /* The same for the sampler, which must stay out of libc. */
 uint64_t clock_now_bare(void);

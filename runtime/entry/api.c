@@ -131,16 +131,16 @@ static ttrace_origin here(void)
 
 static uint32_t task_site(uint32_t site, ttrace_origin origin)
 {
-    uint32_t number = (uint32_t)origin.opaque[1], giver = (uint32_t)(origin.opaque[1] >> 32);
-    struct profiler *profiler =
-        origin_exists(number) && names_is_site(site) ? threads_profiler() : NULL;
+    uint32_t task = origin_task_site((uint32_t)origin.opaque[1], site);
+    uint32_t giver = (uint32_t)(origin.opaque[1] >> 32);
+    struct profiler *profiler = task != site ? threads_profiler() : NULL;
 
     if (!profiler)
         return site;
     scope_end_team_wait(profiler);
     /* What was handed over before a fork has no giver in this process. */
     scope_expect_task(profiler, origin.opaque[0] >= image.start ? giver : 0, origin.opaque[0]);
-    return origin_task_site(number, site);
+    return task;
 }
 
 static void counter(const char *name, double value)

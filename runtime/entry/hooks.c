@@ -9,7 +9,6 @@
 #include "runtime/profiler/tree.h"
 #include "runtime/threads/threads.h"
 
-#define COLD static __attribute__((noinline, cold))
 #define CALLERS_STACK ((uint64_t)__builtin_dwarf_cfa())
 #define NO_TIME UINT64_MAX
 
@@ -17,19 +16,6 @@
 #define FORGET_ORIGIN(value) __asm__ volatile("" : "+r"(value))
 
 enum { SAME_STACK_BYTES = 64 << 10, MOST_INLINED_SCOPES = 256 };
-
-/* False if the thread is not attached. Between any two loads, a signal handler may attach it, or
- * fork and so wipe it: the first and the last tell. */
-HOT bool open_view(const struct profiler *profiler, struct view *view, const struct table **nodes)
-{
-    if (UNLIKELY(!(view->thread = LOAD(profiler->attached))))
-        return false;
-    if (nodes)
-        *nodes = LOAD(profiler->nodes);
-    view->word = LOAD(profiler->word);
-    view->base = LOAD(profiler->base);
-    return view->base;
-}
 
 /* Scopes share a stack pointer where they were inlined, but never this many. These were jumped out
  * of, one after the other, and would go on to fill every frame. */
@@ -79,12 +65,41 @@ COLD uint64_t begin_slowly(uint32_t site, uint64_t stack_pointer)
                                                   .stack_pointer = stack_pointer});
 }
 
-/* The fast path. A new thread or path, a forked child, a pause, a deeper stack than ever and an
- * interruption all go to begin_slowly().
- *
- * The order of the steps is by measurement. On Intel's processors a read of the clock waits for
- * most of what comes before it, so the search for the node comes after. What can be stored before
- * that search frees registers for it. */
+HOT uint64_t begin_at(struct view view, const struct table *nodes, uint64_t state, uint64_t now,
+                      uint32_t site, uint64_t stack_pointer, uint16_t calls)
+{
+    const struct recording_frame *top = at(view, (recording_ref)state);
+    uint64_t key = tree_key(top->node, site), token;
+
+    FORGET_ORIGIN(key);
+    if (UNLIKELY(
+            top->stack_pointer < stack_pointer ||
+            !push(view, nodes, state,
+                  &(struct push){
+                      .key = key, .start = now, .stack_pointer = stack_pointer, .calls = calls},
+                  &token)))
+        return begin_slowly((uint32_t)key, stack_pointer);
+    return token;
+}
+
+/* Where clock_quick() does not serve. A server may stay paused for weeks, so this is no cold path.
+ */
+__attribute__((noinline)) static uint64_t begin_by_clock(uint32_t site, uint64_t stack_pointer)
+{
+    const struct table *nodes;
+    struct view view;
+
+    if (UNLIKELY(!open_view(this_profiler, &view, &nodes)))
+        return begin_slowly(site, stack_pointer);
+
+    uint64_t state = LOAD(view.thread->state), now = clock_now_slowly();
+    return begin_at(view, nodes, state, larger_of(now, view.thread->last), site, stack_pointer,
+                    !clock_is_paused());
+}
+
+/* The fast path. A new thread or path, a forked child, a deeper stack than ever and an interruption
+ * all go to begin_slowly(). On Intel's processors a read of the clock waits for most of what comes
+ * before it, so it comes early. */
 uint64_t hook_begin(uint32_t site)
 {
     const struct table *nodes;
@@ -95,29 +110,8 @@ uint64_t hook_begin(uint32_t site)
 
     uint64_t state = LOAD(view.thread->state), now = clock_quick();
     if (UNLIKELY((int64_t)now < (int64_t)view.thread->last))
-        return begin_slowly(site, CALLERS_STACK);
-    view.thread->last = now;
-
-    const struct recording_frame *top = at(view, (recording_ref)state);
-    uint64_t key = tree_key(top->node, site), above = top->above;
-    FORGET_ORIGIN(key);
-    if (UNLIKELY(!above || top->stack_pointer < CALLERS_STACK))
-        return begin_slowly((uint32_t)key, CALLERS_STACK);
-
-    struct recording_frame *frame = (void *)(view.base + above * RECORDING_UNIT);
-    prepare(frame, now, key << 32 | above, CALLERS_STACK, 1);
-    frame->found_site = view.word->site;
-
-    uint32_t context = frame->found_context = view.word->context;
-    recording_ref ref = frame->node = frame->self_node = table_find(nodes, key, context);
-    uint64_t token = LOAD(frame->token);
-    if (UNLIKELY(!ref || !commit(view.thread, state, (recording_ref)token)))
-        return begin_slowly((uint32_t)key, CALLERS_STACK);
-
-    struct recording_node *node = at(view, ref);
-    profiler_add(&node->calls, 1);
-    enter_word(view.word, ref, node->context);
-    return token;
+        return begin_by_clock(site, CALLERS_STACK);
+    return begin_at(view, nodes, state, now, site, CALLERS_STACK, 1);
 }
 
 /* A token that is not found belongs to a scope that was closed for it, or lost in a fork. */
@@ -126,7 +120,7 @@ __attribute__((noinline)) static void end_slowly(uint64_t token, uint64_t now)
     struct profiler *profiler = threads_profiler();
 
     if (profiler)
-        scope_end(profiler, token, (int64_t)now < 0 ? clock_now() : now);
+        scope_end(profiler, token, (int64_t)now < 0 ? clock_now_slowly() : now);
 }
 
 /* A signal handler has come between the count of a call and its end. */

@@ -7,16 +7,18 @@
 #include "runtime/entry/openmp.h"
 
 #include "common/recording/recording_team.h"
-#include "runtime/entry/hooks.h"
+#include "runtime/base/clock.h"
+#include "runtime/profiler/frames.h"
 #include "runtime/profiler/origin.h"
 #include "runtime/profiler/scope.h"
 #include "runtime/profiler/tree.h"
 #include "runtime/recording/names.h"
 #include "runtime/threads/threads.h"
 
-#include <string.h>
-
-enum { REGION_BITS = 10 };
+enum {
+    REGION_BITS = 10,
+    OWN_REGION = 1, /* no origin's number: the body is that of the thread that started the region */
+};
 
 /* What a position holds. */
 struct parcel {
@@ -25,15 +27,19 @@ struct parcel {
     union {
         /* From TTRACE_CALL_TEAM to its bodies. It spares a worker the look at its team's record. */
         uint64_t last_region_end;
-        uint64_t token; /* from any other `before` to its `after` */
+        /* From any other `before` to its `after`: with OWN_REGION the word, and else the token. */
+        struct {
+            uint32_t site, context;
+        };
+        uint64_t token;
     };
-};
+} __attribute__((may_alias));
 
 _Static_assert(sizeof(struct parcel) == sizeof(struct ttrace_position), "a parcel must fit");
 _Static_assert(RECORDING_REGIONS == 1 << REGION_BITS, "a region's number must fit");
 
 /* NULL if the thread is in no traced code. */
-static struct profiler *traced_profiler(void)
+HOT struct profiler *traced_profiler(void)
 {
     struct profiler *profiler = this_profiler;
 
@@ -45,45 +51,70 @@ static struct profiler *traced_profiler(void)
                : NULL;
 }
 
-/* For the library's time, when it is called from that node with that site in the word. */
-static uint32_t library_site(recording_ref node, uint32_t word_site)
+/* As scope_open(), at the speed of a hook if this thread has opened such a scope before. */
+HOT bool open_again(struct profiler *profiler, struct push scope, uint64_t *token)
 {
-    return TREE_OPENMP_KEY |
-           (names_is_site(word_site) ? word_site : tree_site_of(records_node(node)->key));
+    const struct table *nodes;
+    struct view view;
+
+    if (!open_view(profiler, &view, &nodes))
+        return false;
+
+    uint64_t state = LOAD(view.thread->state);
+    scope.start = larger_of(scope.start, view.thread->last);
+    return push(view, nodes, state, &scope, token);
+}
+
+HOT uint64_t open_scope(struct profiler *profiler, uint32_t site, uint16_t marks)
+{
+    struct push scope = {.start = clock_now(), .stack_pointer = SCOPE_NO_STACK, .marks = marks};
+    uint64_t token;
+
+    scope.key = tree_key(profiler_top(profiler)->node, site);
+    if (open_again(profiler, scope, &token))
+        return token;
+    return scope_open(
+        profiler, &(struct opening){.site = site, .stack_pointer = SCOPE_NO_STACK, .marks = marks});
+}
+
+/* For the library's time, when it is called from that node with that site in the word. */
+HOT uint32_t library_site(recording_ref node, uint32_t word_site)
+{
+    bool is_sampled = word_site > TTRACE_SITE_IDLE && names_is_site(word_site);
+    return TREE_OPENMP_KEY | (is_sampled ? word_site : tree_site_of(records_node(node)->key));
 }
 
 static uint64_t enter_library(struct profiler *profiler, uint16_t marks)
 {
     uint32_t site = library_site(profiler_top(profiler)->node, profiler->word->site);
-
-    return site == TREE_OPENMP_KEY
-               ? 0
-               : scope_open(profiler, &(struct opening){.site = site,
-                                                        .stack_pointer = SCOPE_NO_STACK,
-                                                        .marks = marks});
+    return site == TREE_OPENMP_KEY ? 0 : open_scope(profiler, site, marks);
 }
 
-static void set_word(struct profiler *profiler, uint32_t origin)
+HOT void set_word(struct ttrace_word *word, uint32_t site, uint32_t context)
 {
-    struct ttrace_word word = origin_word(origin);
-
-    __atomic_store_n(&profiler->word->site, TTRACE_SITE_IDLE, __ATOMIC_RELEASE);
-    __atomic_store_n(&profiler->word->context, word.context, __ATOMIC_RELEASE);
-    __atomic_store_n(&profiler->word->site, word.site, __ATOMIC_RELEASE);
+    STORE(word->site, TTRACE_SITE_IDLE);
+    STORE(word->context, context);
+    STORE(word->site, site);
 }
 
 /* ---- The thread that starts a region ---- */
 
-static struct recording_team *team_at(struct profiler *profiler, uint32_t depth)
+COLD void add_team(struct profiler *profiler, uint32_t depth)
 {
     struct hold hold;
 
-    if (depth >= PROFILER_TEAMS)
-        return NULL;
-    if (!profiler->teams[depth] && records_has_room() && profiler_lock(profiler, &hold)) {
+    if (records_has_room() && profiler_lock(profiler, &hold)) {
         profiler->teams[depth] = profiler_take(profiler, sizeof(struct recording_team));
         profiler_unlock(profiler, &hold);
     }
+}
+
+HOT struct recording_team *team_at(struct profiler *profiler, uint32_t depth)
+{
+    if (depth >= PROFILER_TEAMS)
+        return NULL;
+    if (!profiler->teams[depth])
+        add_team(profiler, depth);
     return profiler->teams[depth];
 }
 
@@ -92,7 +123,7 @@ static uint32_t region_before(uint32_t region)
     return (region - 1) % RECORDING_REGIONS;
 }
 
-static struct parcel start_region(struct profiler *profiler)
+HOT struct parcel start_region(struct profiler *profiler)
 {
     struct parcel parcel = {.origin = origin_here(profiler)};
     if (!parcel.origin)
@@ -109,7 +140,7 @@ static struct parcel start_region(struct profiler *profiler)
 }
 
 /* A worker may have been left out of the regions since its last. */
-static void hand_out_ends(struct profiler *profiler, const struct recording_team *team)
+COLD void hand_out_ends(struct profiler *profiler, const struct recording_team *team)
 {
     struct hold hold;
     size_t count;
@@ -130,7 +161,7 @@ static void hand_out_ends(struct profiler *profiler, const struct recording_team
 
 static void end_region(struct profiler *profiler)
 {
-    uint64_t now = scope_time(profiler);
+    uint64_t now = clock_now();
     /* A child that was forked in the region has not started it. */
     uint32_t depth = profiler->team_depth ? --profiler->team_depth : PROFILER_TEAMS;
     struct recording_team *team = depth < PROFILER_TEAMS ? profiler->teams[depth] : NULL;
@@ -149,85 +180,96 @@ static void end_region(struct profiler *profiler)
 
 /* ---- Bodies ---- */
 
-static uint64_t enter_origin(struct profiler *profiler, uint32_t origin)
+/* 0 if there is no such origin. */
+static uint64_t enter_origin(uint32_t number)
 {
-    uint64_t token = scope_open(
-        profiler, &(struct opening){.site = origin_site(origin), .stack_pointer = SCOPE_NO_STACK});
+    struct origin origin = origin_of(number);
+    struct profiler *profiler = origin.scope ? threads_profiler() : NULL;
+    if (!profiler)
+        return 0;
 
+    scope_end_team_wait(profiler);
+    uint64_t token = open_scope(profiler, origin.scope, 0);
     if (token) {
         if (profiler_top(profiler)->node == profiler->root)
             profiler->thread->sampled = true;
-        set_word(profiler, origin);
+        set_word(profiler->word, origin.site, origin.context);
     }
     return token;
 }
 
-static void begin_region_body(struct profiler *profiler, struct parcel *parcel)
+static void begin_region_body(struct parcel *parcel)
 {
-    uint64_t *wait = &profiler->thread->team_wait;
+    struct profiler *profiler = this_profiler;
 
-    if (profiler_top(profiler)->marks & FRAME_STARTS_REGION) {
-        scope_close(profiler, scope_time(profiler));
-        parcel->token = 0;
-        return;
+    if (profiler->attached && parcel->origin) {
+        uint64_t *wait = &profiler->thread->team_wait;
+
+        if (profiler_top(profiler)->marks & FRAME_STARTS_REGION) {
+            scope_close(profiler, clock_now());
+            *parcel = (struct parcel){.origin = OWN_REGION,
+                                      .site = profiler->word->site,
+                                      .context = profiler->word->context};
+            return;
+        }
+        if (parcel->team &&
+            LOAD(*wait) == recording_wait_for(parcel->team, region_before(parcel->region)))
+            STORE(*wait, recording_wait_until(parcel->last_region_end));
     }
-    if (parcel->team && __atomic_load_n(wait, __ATOMIC_RELAXED) ==
-                            recording_wait_for(parcel->team, region_before(parcel->region)))
-        __atomic_store_n(wait, recording_wait_until(parcel->last_region_end), __ATOMIC_RELAXED);
-    if (!(parcel->token = enter_origin(profiler, parcel->origin)))
-        parcel->origin = 0;
+    parcel->token = enter_origin(parcel->origin);
 }
 
 /* Any scope that opens over the wait takes the hook's slow path, since it lies at address 0. */
 static void wait_for_team(struct profiler *profiler, const struct parcel *parcel,
                           recording_ref body, uint64_t now)
 {
-    struct ttrace_word word = origin_word(parcel->origin);
-    struct opening opening = {
-        .site = library_site(body, word.site), .at = &now, .marks = FRAME_WAITS_FOR_TEAM};
+    struct origin origin = origin_of(parcel->origin);
+    uint32_t site = library_site(body, origin.site);
+    struct push scope = {tree_key(body, site), &origin.context, now, .marks = FRAME_WAITS_FOR_TEAM};
+    uint64_t token;
 
-    if (opening.site == TREE_OPENMP_KEY || !parcel->team ||
-        !records_contain(parcel->team, sizeof(struct recording_team)) ||
-        !(opening.node = tree_scope_node(profiler, body, opening.site, word.context)))
+    if (site == TREE_OPENMP_KEY || !origin.scope || !parcel->team ||
+        !records_contain(parcel->team, sizeof(struct recording_team)))
         return;
-    __atomic_store_n(&profiler->thread->team_wait, recording_wait_for(parcel->team, parcel->region),
-                     __ATOMIC_RELEASE);
-    scope_open(profiler, &opening);
+    STORE(profiler->thread->team_wait, recording_wait_for(parcel->team, parcel->region));
+    if (open_again(profiler, scope, &token))
+        return;
+
+    recording_ref node = tree_scope_node(profiler, body, site, origin.context);
+    if (node)
+        scope_open(profiler, &(struct opening){site, node, FRAME_WAITS_FOR_TEAM, .at = &now});
+}
+
+HOT void end_scope(struct profiler *profiler, uint64_t token, uint64_t now)
+{
+    if (profiler_top(profiler)->token == token)
+        scope_close(profiler, now);
+    else
+        scope_end(profiler, token, now);
 }
 
 static void end_region_body(struct profiler *profiler, const struct parcel *parcel)
 {
-    if (!parcel->token) {
-        set_word(profiler, parcel->origin);
+    if (parcel->origin == OWN_REGION) {
+        set_word(profiler->word, parcel->site, parcel->context);
         enter_library(profiler, FRAME_STARTS_REGION);
         return;
     }
 
-    const struct recording_frame *frame = scope_find(profiler, parcel->token);
+    const struct recording_frame *frame =
+        parcel->token ? scope_find(profiler, parcel->token) : NULL;
     if (frame) {
         recording_ref body = frame->node;
-        uint64_t now = scope_time(profiler);
+        uint64_t now = clock_now();
 
-        scope_end(profiler, parcel->token, now);
+        end_scope(profiler, parcel->token, now);
         wait_for_team(profiler, parcel, body, now);
     }
 }
 
 /* ---- The hooks ---- */
 
-static void enter_body(uint32_t call, struct parcel *parcel)
-{
-    struct profiler *profiler = origin_exists(parcel->origin) ? threads_profiler() : NULL;
-
-    if (!profiler)
-        *parcel = (struct parcel){0};
-    else if (call == TTRACE_CALL_REGION_BODY)
-        begin_region_body(profiler, parcel);
-    else
-        parcel->token = enter_origin(profiler, parcel->origin);
-}
-
-static struct parcel call_library(uint32_t call)
+HOT struct parcel call_library(uint32_t call)
 {
     struct profiler *profiler = traced_profiler();
     struct parcel parcel = {0};
@@ -249,33 +291,29 @@ static bool is_openmp(uint32_t call, const struct ttrace_position *position)
 
 void openmp_before(uint32_t call, struct ttrace_position *position)
 {
-    struct parcel parcel;
+    struct parcel *parcel = (void *)position;
 
     if (!is_openmp(call, position))
         return;
-    memcpy(&parcel, position, sizeof parcel);
-    if (call == TTRACE_CALL_REGION_BODY || call == TTRACE_CALL_TASK_BODY)
-        enter_body(call, &parcel);
+    if (call == TTRACE_CALL_REGION_BODY)
+        begin_region_body(parcel);
+    else if (call == TTRACE_CALL_TASK_BODY)
+        parcel->token = enter_origin(parcel->origin);
     else
-        parcel = call_library(call);
-    memcpy(position, &parcel, sizeof parcel);
+        *parcel = call_library(call);
 }
 
 void openmp_after(uint32_t call, struct ttrace_position *position)
 {
     struct profiler *profiler = this_profiler;
-    struct parcel parcel;
+    const struct parcel *parcel = (void *)position;
 
     if (!is_openmp(call, position) || !profiler->attached)
         return;
-    memcpy(&parcel, position, sizeof parcel);
-    if (call != TTRACE_CALL_TEAM && call != TTRACE_CALL_REGION_BODY) {
-        if (parcel.token)
-            hook_end(parcel.token);
-    } else if (origin_exists(parcel.origin)) {
-        if (call == TTRACE_CALL_TEAM)
-            end_region(profiler);
-        else
-            end_region_body(profiler, &parcel);
-    }
+    if (call == TTRACE_CALL_REGION_BODY)
+        end_region_body(profiler, parcel);
+    else if (call == TTRACE_CALL_TEAM && parcel->origin)
+        end_region(profiler);
+    else if (call != TTRACE_CALL_TEAM && parcel->token)
+        end_scope(profiler, parcel->token, clock_now());
 }

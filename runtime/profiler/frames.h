@@ -9,6 +9,7 @@
 #include "runtime/profiler/profiler.h"
 
 #define HOT static inline __attribute__((always_inline))
+#define COLD static __attribute__((noinline, cold))
 #define LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 #define LOAD(field) __atomic_load_n(&(field), __ATOMIC_ACQUIRE)
@@ -20,6 +21,19 @@ struct view {
     struct ttrace_word *word;
     struct recording_thread *thread;
 };
+
+/* False if the thread is not attached. Between any two loads, a signal handler may attach it, or
+ * fork and so wipe it: the first and the last tell. */
+HOT bool open_view(const struct profiler *profiler, struct view *view, const struct table **nodes)
+{
+    if (UNLIKELY(!(view->thread = LOAD(profiler->attached))))
+        return false;
+    if (nodes)
+        *nodes = LOAD(profiler->nodes);
+    view->word = LOAD(profiler->word);
+    view->base = LOAD(profiler->base);
+    return view->base;
+}
 
 /* A word's site and context, at once. */
 typedef uint64_t __attribute__((may_alias)) word_pair;
@@ -63,6 +77,45 @@ HOT void enter_word(struct ttrace_word *word, recording_ref node, uint32_t conte
     STORE(word->site, TTRACE_SITE_IDLE);
     STORE(word->context, context);
     STORE(word->node, node);
+}
+
+struct push {
+    uint64_t key;            /* in the table of nodes, */
+    const uint32_t *context; /* under this; NULL for the word's */
+    uint64_t start;          /* not before the thread's latest event as of `state` */
+    uint64_t stack_pointer;
+    uint16_t calls, marks;
+};
+
+/* Opens a scope whose node and frame exist, unless the state is no longer `state`. What can be
+ * stored before the search for the node frees registers for that search. */
+HOT bool push(struct view view, const struct table *nodes, uint64_t state, const struct push *scope,
+              uint64_t *token)
+{
+    uint64_t above = ((const struct recording_frame *)at(view, (recording_ref)state))->above;
+    if (UNLIKELY(!above))
+        return false;
+
+    struct recording_frame *frame = (void *)(view.base + above * RECORDING_UNIT);
+    view.thread->last = scope->start;
+    prepare(frame, scope->start, scope->key << 32 | above, scope->stack_pointer, scope->calls);
+    frame->marks = scope->marks;
+    frame->found_site = view.word->site;
+
+    uint32_t context = frame->found_context = view.word->context;
+    recording_ref ref = table_find(nodes, scope->key, scope->context ? *scope->context : context);
+    frame->node = frame->self_node = ref;
+    *token = LOAD(frame->token);
+    if (UNLIKELY(!ref || !commit(view.thread, state, (recording_ref)*token)))
+        return false;
+
+    struct recording_node *node = at(view, ref);
+    if (scope->calls) {
+        profiler_add(&node->calls, 1);
+        __builtin_prefetch(at(view, node->likely_count));
+    }
+    enter_word(view.word, ref, node->context);
+    return true;
 }
 
 /* Closes the innermost scope, unless the state is no longer `state`. The word goes first, which

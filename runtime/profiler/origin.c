@@ -41,19 +41,13 @@ static uint32_t add_step(struct step step)
                                     : pool_find(&steps, &step, sizeof step);
 }
 
-bool origin_exists(uint32_t origin)
+struct origin origin_of(uint32_t number)
 {
-    return pool_has(&steps, origin) && step_of(origin)->is_origin;
-}
+    const struct step *step = pool_has(&steps, number) ? step_of(number) : NULL;
 
-struct ttrace_word origin_word(uint32_t origin)
-{
-    return (struct ttrace_word){.site = step_of(origin)->key, .context = step_of(origin)->context};
-}
-
-uint32_t origin_site(uint32_t origin)
-{
-    return TREE_PATH_KEY | step_of(origin)->before;
+    if (!step || !step->is_origin)
+        return (struct origin){0};
+    return (struct origin){TREE_PATH_KEY | step->before, step->key, step->context};
 }
 
 /* A thread's table of origins has each node's path too, under a word that no origin has. */
@@ -88,8 +82,8 @@ static bool add_paths(struct profiler *profiler, recording_ref node)
     return path;
 }
 
-static uint32_t add_origin(struct profiler *profiler, recording_ref node, uint32_t site,
-                           uint32_t context)
+__attribute__((noinline)) static uint32_t add_origin(struct profiler *profiler, recording_ref node,
+                                                     uint32_t site, uint32_t context)
 {
     struct hold hold;
 
@@ -186,13 +180,14 @@ static uint32_t task_path(const struct step *task)
     return append_hop(path, task);
 }
 
-uint32_t origin_task_site(uint32_t origin, uint32_t site)
+__attribute__((noinline)) static uint32_t add_task(uint32_t origin, uint32_t site)
 {
-    uint32_t path = table_get(&tasks, tree_key(origin, site), 0);
+    uint32_t path = 0;
     struct hold hold;
 
-    if (!path && steps.count < MOST_STEPS && (!tasks || tasks->count < MOST_STEPS) &&
-        lock_enter(&hold)) {
+    if (!origin_of(origin).scope || !names_is_site(site))
+        return site;
+    if (steps.count < MOST_STEPS && (!tasks || tasks->count < MOST_STEPS) && lock_enter(&hold)) {
         const struct step *from = step_of(origin);
         uint32_t context = tree_inner_context(site, from->context);
 
@@ -204,6 +199,12 @@ uint32_t origin_task_site(uint32_t origin, uint32_t site)
     if (!path)
         records_count_loss(PROFILE_LOST_PATHS, 1);
     return path ? TREE_PATH_KEY | path : site;
+}
+
+uint32_t origin_task_site(uint32_t number, uint32_t site)
+{
+    uint32_t path = number ? table_get(&tasks, tree_key(number, site), 0) : 0;
+    return path ? TREE_PATH_KEY | path : add_task(number, site);
 }
 
 static recording_ref known_node(const struct profiler *profiler, uint32_t path)

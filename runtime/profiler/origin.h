@@ -13,19 +13,19 @@ enum { ORIGIN_BITS = 22 };
 /* Where the thread is now; 0 if there is no room. */
 uint32_t origin_here(struct profiler *profiler);
 
+struct origin {
+    uint32_t scope; /* in place of a site, it opens the origin's innermost scope; 0 if none */
+    uint32_t site, context; /* the word there */
+};
+
 /* For a number that was kept in the program's memory, and so may be any. */
-bool origin_exists(uint32_t origin);
+struct origin origin_of(uint32_t number);
 
-/* The word's site and context there. */
-struct ttrace_word origin_word(uint32_t origin);
+/* What opens a task of that site, called from that origin; the site itself if there is no such
+ * origin, or no room. */
+uint32_t origin_task_site(uint32_t number, uint32_t site);
 
-/* These give what scope_open() and the hooks take in place of a site. The first goes on in the
- * origin's own innermost scope. The second is a task of that site, called from there; it is just
- * the site if there is no room. */
-uint32_t origin_site(uint32_t origin);
-uint32_t origin_task_site(uint32_t origin, uint32_t site);
-
-/* tree_scope_node() for such a site. The node may be the root. */
+/* tree_scope_node() for what those two give in place of a site. The node may be the root. */
 recording_ref origin_node(struct profiler *profiler, recording_ref parent, uint32_t site,
                           uint32_t context);
 

@@ -37,7 +37,7 @@ uint64_t scope_time(const struct profiler *profiler)
 }
 
 /* RECORDING_STILL_WAITS for any other scope. */
-static uint64_t team_wait_end(struct view view, const struct recording_frame *frame)
+HOT uint64_t team_wait_end(struct view view, const struct recording_frame *frame)
 {
     uint64_t wait = frame->marks & FRAME_WAITS_FOR_TEAM ? LOAD(view.thread->team_wait) : 0;
     recording_ref team = recording_wait_team(wait);
@@ -45,7 +45,7 @@ static uint64_t team_wait_end(struct view view, const struct recording_frame *fr
     return recording_wait_end(wait, team ? at(view, team) : NULL);
 }
 
-static uint64_t closing_time(struct view view, const struct recording_frame *frame, uint64_t now)
+HOT uint64_t closing_time(struct view view, const struct recording_frame *frame, uint64_t now)
 {
     now = smaller_of(larger_of(now, LOAD(view.thread->last)), team_wait_end(view, frame));
     return larger_of(now, frame->start + frame->children);
@@ -91,7 +91,7 @@ static struct recording_event event_of(const struct profiler *profiler, struct v
     return event;
 }
 
-void scope_close(struct profiler *profiler, uint64_t now)
+__attribute__((noinline)) static void close_and_account(struct profiler *profiler, uint64_t now)
 {
     struct view view = view_of(profiler);
     bool is_accounted = false, is_call = false;
@@ -119,6 +119,28 @@ void scope_close(struct profiler *profiler, uint64_t now)
     }
 }
 
+/* For a short scope that is no call, as in a pause and in OpenMP's library. False if it is any
+ * other, or was interrupted. */
+HOT bool close_quickly(struct view view, uint64_t now)
+{
+    uint64_t state = LOAD(view.thread->state), last = LOAD(view.thread->last);
+    const struct recording_frame *frame = at(view, (recording_ref)state);
+    uint64_t end = closing_time(view, frame, now), ticks = end - frame->start;
+
+    return frame->below && !frame->calls &&
+           !(frame->marks & (FRAME_RESUMED | FRAME_HOLDS_DETAIL)) &&
+           !spent_crosses_step(frame->start, end) &&
+           pop(view, state, larger_of(end, last), ticks, ticks - frame->children);
+}
+
+void scope_close(struct profiler *profiler, uint64_t now)
+{
+    struct view view = view_of(profiler);
+
+    if (view.base && !close_quickly(view, now))
+        close_and_account(profiler, now);
+}
+
 recording_ref scope_node_after_team_wait(const struct profiler *profiler)
 {
     struct view view = view_of(profiler);
@@ -129,14 +151,14 @@ recording_ref scope_node_after_team_wait(const struct profiler *profiler)
     return ((const struct recording_frame *)at(view, top->below))->self_node;
 }
 
-void scope_end_team_wait(struct profiler *profiler)
+void scope_close_team_wait(struct profiler *profiler)
 {
     struct view view = view_of(profiler);
     const struct recording_frame *top = innermost(view);
     uint64_t end = top ? team_wait_end(view, top) : RECORDING_STILL_WAITS;
 
     if (end != RECORDING_STILL_WAITS)
-        scope_end(profiler, top->token, end);
+        scope_close(profiler, end);
 }
 
 static struct recording_frame *find(struct view view, uint64_t token, size_t *depth)
@@ -249,7 +271,7 @@ uint64_t scope_open(struct profiler *profiler, const struct opening *opening)
 
     if (!view.base)
         return 0;
-    scope_end_team_wait(profiler);
+    scope_close_team_wait(profiler);
     for (;;) {
         uint64_t state = LOAD(view.thread->state);
         struct recording_frame *top = at(view, (recording_ref)state);

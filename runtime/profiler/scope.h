@@ -47,7 +47,13 @@ void scope_close_deeper(struct profiler *profiler, uint64_t stack_pointer);
 recording_ref scope_node_after_team_wait(const struct profiler *profiler);
 
 /* Closes such a wait. scope_open() does so too. */
-void scope_end_team_wait(struct profiler *profiler);
+void scope_close_team_wait(struct profiler *profiler);
+
+static inline void scope_end_team_wait(struct profiler *profiler)
+{
+    if (profiler_top(profiler)->marks & FRAME_WAITS_FOR_TEAM)
+        scope_close_team_wait(profiler);
+}
 
 /* Notes, for the timeline, where the task that is about to open was handed over. */
 void scope_expect_task(struct profiler *profiler, uint32_t giver, uint64_t given_at);
