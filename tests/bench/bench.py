@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import page_opening
+import handing_over
 import runtime_costs
 import truth
 import whole_programs
@@ -16,6 +17,7 @@ PARTS: dict[str, Callable[[Bench], Iterator[Row]]] = {
     "lua": whole_programs.lua_rows,
     "json": whole_programs.json_rows,
     "calls": runtime_costs.call_rows,
+    "threads": handing_over.handing_over_rows,
     "scale": runtime_costs.scale_rows,
     "truth": truth.truth_rows,
     "page": page_opening.page_rows,

@@ -63,6 +63,29 @@ class Calls(support.TestCase):
         self.assertGreaterEqual(rows["request"]["min_ns"], 0.99 * min(lengths))
         self.assertEqual(len(latency("--name", "request", self.traces)["slowest"]), 2)
 
+    def test_a_block_lasts_while_its_coroutine_is_suspended(self):
+        source = self.work.write("suspended.cc", """
+            #include <coroutine>
+            #include <ttrace.h>
+            #include <unistd.h>
+            struct task {
+                struct promise_type {
+                    task get_return_object() { return {std::coroutine_handle<promise_type>::from_promise(*this)}; }
+                    std::suspend_never initial_suspend() { return {}; }
+                    std::suspend_never final_suspend() noexcept { return {}; }
+                    void return_void() {}
+                    void unhandled_exception() {}
+                };
+                std::coroutine_handle<> resume;
+            };
+            task request() { TTRACE_SCOPE("whole"); co_await std::suspend_always{}; }
+            int main() { task first = request(), second = request(); usleep(50000); first.resume(); second.resume(); }
+            """)
+        _, traces = self.work.trace(self.work.build(support.COMPILERS[0], "-std=c++20", source))
+        (row,) = latency(traces)["rows"]
+        self.assertEqual((row["name"], row["calls"]), ("whole", 2))
+        self.assertGreaterEqual(row["min_ns"], 49 * MS)
+
     def test_calls_during_a_pause_do_not_count(self):
         self.assertEqual({name: row["calls"] for name, row in self.rows("paused")[0].items()}, {"nothing": 2})
 

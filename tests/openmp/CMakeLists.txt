@@ -1,0 +1,1 @@
+ttrace_python_test(regions)
