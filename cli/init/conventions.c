@@ -20,10 +20,10 @@ static const char *const test_folders[] = {
 static const char *const showcase_folders[] = {
     "doc",   "docs",      "documentation", "sample",  "samples",  "demo",      "demos",
     "bench", "benchmark", "benchmarks",    "benches", "tutorial", "tutorials", NULL};
-static const char *const test_stems[] = {"test",     "tests",       "test_*",     "test-*",
-                                         "*_test",   "*-test",      "*_tests",    "*-tests",
-                                         "*.test",   "*_unittest",  "*[a-z]Test", "*[a-z]Tests",
-                                         "*_fuzzer", "*_benchmark", "example",    NULL};
+static const char *const test_stems[] = {
+    "test",     "tests",       "test_*",  "test-*",     "*_test",     "*-test",
+    "*_tests",  "*-tests",     "*.test",  "*_unittest", "*[a-z]Test", "*[a-z]Tests",
+    "*_fuzzer", "*_benchmark", "*_bench", "*_perftest", "example",    NULL};
 
 static const char *first_match(const char *const *globs, const char *name, int flags)
 {

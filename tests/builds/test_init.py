@@ -119,6 +119,7 @@ class Init(support.TestCase):
             "examples/hello/main.c": "examples",
             "src/net/http_test.c": "tests",
             "src/net/HttpTest.c": "tests",
+            "src/net/http_perftest.c": "tests",
             "src/net/test/a.c": "test",
             "third_party/googletest/a.c": "googletest",
         }
