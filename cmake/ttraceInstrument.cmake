@@ -54,8 +54,9 @@ function(_ttrace_import config_folder)
   add_library(ttrace::runtime_static STATIC IMPORTED GLOBAL)
   add_executable(ttrace::ttrace IMPORTED GLOBAL)
   set_target_properties(ttrace::runtime PROPERTIES IMPORTED_LOCATION "${prefix}/lib/libttrace.so")
+  # These two libraries are part of libc itself from glibc 2.34 on.
   set_target_properties(ttrace::runtime_static PROPERTIES
-    IMPORTED_LOCATION "${prefix}/lib/libttrace.a")
+    IMPORTED_LOCATION "${prefix}/lib/libttrace.a" INTERFACE_LINK_LIBRARIES "-ldl;-lpthread")
   set_target_properties(ttrace::runtime ttrace::runtime_static PROPERTIES
     INTERFACE_INCLUDE_DIRECTORIES "${prefix}/include")
   set_target_properties(ttrace::ttrace PROPERTIES IMPORTED_LOCATION "${prefix}/bin/ttrace")

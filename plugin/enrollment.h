@@ -100,26 +100,40 @@ private:
     /* By libc's reserved names, since the program may have functions of the plain ones. */
     Value libc(const char *name) { return code_.symbol(name, Reference::Function); }
 
-    /* A static program gets null. So does one whose libc keeps dlsym() in libdl, without that. */
+    Value optional(const char *name) { return code_.symbol(name, Reference::OptionalFunction); }
+
+    /* Before glibc 2.34, dlsym() is in libdl, which few programs link. Those releases export the
+     * loader that libc itself uses. A static program, whose AT_BASE is 0, must not load anything.
+     */
+    Value dlsym_from_libdl()
+    {
+        Value libc_dlopen = optional("__libc_dlopen_mode");
+        Value libdl = when(libc_dlopen, [&] {
+            return when(code_.call(libc("__getauxval"), {code_.number(AT_BASE)}),
+                        [&] { return open(libc_dlopen, "libdl.so.2", RTLD_NOW | RTLD_GLOBAL); });
+        });
+
+        return when(libdl, [&] {
+            return code_.call(optional("__libc_dlsym"), {libdl, code_.text("dlsym")});
+        });
+    }
+
+    /* A static program gets null. */
     Value look_up(Value library, const char *name)
     {
-        Value dlsym = code_.symbol("dlsym", Reference::OptionalFunction);
-
-        return when(dlsym, [&] { return code_.call(dlsym, {library, code_.text(name)}); });
+        return when(dlsym_, [&] { return code_.call(dlsym_, {library, code_.text(name)}); });
     }
 
     /* The loader's last complaint, which it then forgets. */
     Value take_error()
     {
-        Value dlerror = code_.symbol("dlerror", Reference::OptionalFunction);
-
-        return when(dlerror, [&] { return code_.call(dlerror, {null()}); });
+        return when(dlerror_, [&] { return code_.call(dlerror_, {null()}); });
     }
 
     Value find_runtime()
     {
         code_.call(libc(TTRACE_ANCHOR_SYMBOL), {null()});
-        return unless(code_.symbol(TTRACE_ENROLL_SYMBOL, Reference::OptionalFunction), [&] {
+        return unless(optional(TTRACE_ENROLL_SYMBOL), [&] {
             Value error_address = code_.call(libc("__errno_location"), {null()});
             Value error = code_.load(error_address, 0, sizeof(int));
             Value secure = code_.call(libc("__getauxval"), {code_.number(AT_SECURE)});
@@ -138,6 +152,9 @@ private:
 
     Value load_runtime()
     {
+        dlsym_ = unless(optional("dlsym"), [&] { return dlsym_from_libdl(); });
+        dlerror_ = unless(optional("dlerror"), [&] { return look_up(null(), "dlerror"); });
+
         Value dlopen = look_up(null(), "dlopen");
         Value library = when(dlopen, [&] {
             Value loaded = open(dlopen, TTRACE_SONAME, RTLD_NOW | RTLD_NOLOAD);
@@ -206,6 +223,7 @@ private:
     }
 
     Code &code_;
+    Value dlsym_{}, dlerror_{}; /* within load_runtime() */
 };
 
 } // namespace ttrace

@@ -33,6 +33,7 @@
  *     gnu_get_libc_release();
  *     if (&ttrace_enroll) return ttrace_enroll;              a weak reference
  *     if (getauxval(AT_SECURE)) return NULL;                 in silence
+ *     if (!&dlsym) load libdl;                               before glibc 2.34
  *     if ((open = dlsym(RTLD_DEFAULT, "dlopen"))             null in a static program
  *         && ((library = open(SONAME, RTLD_NOW | RTLD_NOLOAD))
  *             || (library = open(the SONAME beside the plugin, as an absolute path, RTLD_NOW))

@@ -26,3 +26,8 @@ option(TTRACE_TEST_AARCH64 "Cross-build the runtime, and test it under qemu-user
 if(TTRACE_TEST_AARCH64)
   ttrace_python_test(aarch64)
 endif()
+
+set(TTRACE_TEST_OLD_GLIBC "" CACHE STRING "A GCC whose sysroot has glibc 2.28, to test the runtime on")
+if(TTRACE_TEST_OLD_GLIBC)
+  ttrace_python_test(old_glibc)
+endif()

@@ -4,8 +4,15 @@
 #include "foreign.h"
 
 #include <signal.h>
+#include <sys/auxv.h>
 #include <sys/mman.h>
 #include <sys/time.h>
+
+#if __GLIBC_PREREQ(2, 34)
+#define SMALLEST_SIGNAL_STACK sysconf(_SC_MINSIGSTKSZ)
+#else
+#define SMALLEST_SIGNAL_STACK (getauxval(51 /* AT_MINSIGSTKSZ */) ?: MINSIGSTKSZ)
+#endif
 
 static jmp_buf landing;
 static sigjmp_buf signal_landing;
@@ -194,7 +201,7 @@ static void exit_now(int number)
 SCENARIO(exit_on_a_small_signal_stack)
 {
     t_after();
-    handle_on_own_stack(SIGUSR1, exit_now, sysconf(_SC_MINSIGSTKSZ) + 6144);
+    handle_on_own_stack(SIGUSR1, exit_now, SMALLEST_SIGNAL_STACK + 6144);
     raise(SIGUSR1);
 }
 

@@ -5,6 +5,13 @@
 #include <signal.h>
 #include <sys/time.h>
 
+#if !__GLIBC_PREREQ(2, 34)
+#define _Fork() syscall(SYS_clone, SIGCHLD, 0, 0, 0, 0)
+#define closefrom(first)                                                                           \
+    for (int descriptor = first; descriptor < 1024; descriptor++)                                  \
+    close(descriptor)
+#endif
+
 static char child_stack[256 << 10] __attribute__((aligned(16)));
 
 void t_work(void)
