@@ -209,11 +209,12 @@ static void judge_sight(struct watch *watch, const struct batch_outcome *outcome
 
     watch->cpu += outcome->cpu;
     watch->seen_cpu += smaller_of(outcome->seen_cpu, 2 * outcome->cpu + interval);
-    if ((watch->cpu > SOME * interval && watch->seen_cpu < watch->cpu / 4) ||
+    if (watch->batch.cpu_since ||
+        (watch->cpu > SOME * interval && watch->seen_cpu < watch->cpu / 4) ||
         (watch->cpu > MANY * interval && watch->seen_cpu < watch->cpu / 5 * 3))
         watch->is_hidden = true;
     if (watch->cpu > PLENTY * interval) {
-        watch->is_hidden &= watch->seen_cpu < watch->cpu / 8 * 7;
+        watch->is_hidden &= watch->batch.cpu_since || watch->seen_cpu < watch->cpu / 8 * 7;
         watch->cpu /= 2;
         watch->seen_cpu /= 2;
         if (!watch->is_hidden && settings.signal != SIGNAL_ALWAYS)
@@ -235,10 +236,10 @@ static void close_batch(struct watch *watch, const struct round *round, bool is_
     };
     struct batch_outcome outcome = batch_close(&watch->batch, watch->profiler, &terms);
 
+    judge_sight(watch, &outcome, round->interval);
     if (outcome.unseen_cpu)
         give_up_on(watch, outcome.unseen_cpu, outcome.unseen_cpu,
                    watch->is_hidden ? PROFILE_BLIND_STARVED | obstacle : 0);
-    judge_sight(watch, &outcome, round->interval);
 }
 
 static void see_moved(struct watch *watch, const struct sighting *sighting,

@@ -17,15 +17,14 @@ Timed, the filter includes t_*. Sampled, each of those has a category of its own
 import re
 import shutil
 import signal
-import statistics
 from pathlib import Path
 
 import support
 from support.kept_builds import kept_build
+from support.medians import wrong_medians
 
 PROGRAMS = Path(__file__).resolve().parent / "programs"
 TOLERANCE = 0.15
-RUNS = 3
 
 
 def read_head(source):
@@ -79,19 +78,10 @@ class Case:
         return {(kind, name): ms for kind in kinds for name, ms in self.figures(f"{kind}_ms").items()}
 
     def wrong_times(self):
-        """Judges each time by its median. Runs stop once the rest of them could not change that."""
-        expected, runs = self.expected_times(), []
+        """The figures whose median is off, as shares of what they should be."""
 
-        def is_right(key, ms):
-            return abs(ms - expected[key]) <= TOLERANCE * expected[key]
+        def run():
+            found = self.run()
+            return {key: found.get(key, 0) / ms for key, ms in self.expected_times().items()}
 
-        while len(runs) < RUNS:
-            runs.append(self.run())
-            if all(sum(is_right(key, run.get(key, 0)) for run in runs) > RUNS // 2 for key in expected):
-                return []
-        found = {key: statistics.median(run.get(key, 0) for run in runs) for key in expected}
-        return [
-            f"the {key[0]} time of {key[1]} is {ms:.0f} ms, not {expected[key]}"
-            for key, ms in found.items()
-            if not is_right(key, ms)
-        ]
+        return wrong_medians(run, lambda _, share: abs(share - 1) <= TOLERANCE)

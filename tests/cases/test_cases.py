@@ -1,6 +1,6 @@
 """Programs that break naive tracers: each timed and sampled, on every compiler.
 
-Statuses and counts must be right in every run, and times in the median of three.
+Statuses and counts must be right in every run, and times in the median of a few.
 """
 
 import functools
@@ -29,7 +29,7 @@ class CaseTest(unittest.TestCase):
         return self.case.name
 
     def check(self):
-        self.assertEqual(self.outcome.result(), [])
+        self.assertEqual(self.outcome.result(), {})
 
 
 class SideBySide(unittest.TestSuite):

@@ -6,7 +6,6 @@ import fcntl
 import os
 import re
 import shutil
-import statistics
 import subprocess
 import unittest
 import zlib
@@ -15,6 +14,7 @@ from pathlib import Path
 
 import support
 from support.kept_builds import kept_build
+from support.medians import wrong_medians
 
 PROGRAMS = Path(__file__).resolve().parent / "programs"
 COMPILER = support.COMPILERS[0]  # for what the back end has no part in
@@ -24,7 +24,6 @@ STATUS = 7
 UNKNOWN = -1
 WORK_NS = 20_000_000
 SLACK = 0.5  # of one piece of work, which is the least that can be misplaced
-RUNS = 3
 SIDE_BY_SIDE = 4  # Scenarios mostly sleep.
 FAULTY_RUNTIME = support.PREFIX / "tests/libfaulty_runtime.so"
 ON_ONE_CORE = ["taskset", "--cpu-list", str(max(os.sched_getaffinity(0)))]
@@ -112,8 +111,9 @@ def time_errors(output, report):
 
 def check(test, work, command, mode, work_ns=WORK_NS, **options):
     """Status and calls must be right in each run, and each time in the median of the runs."""
-    errors = []
-    for _ in range(RUNS):
+    reports = []
+
+    def run():
         result, traces = work.trace(*command, status=STATUS, timeout=60, **options)
         test.assertEqual(result.stderr, "")
         report = support.report(traces, by="function" if mode == "timed" else "category")
@@ -124,11 +124,11 @@ def check(test, work, command, mode, work_ns=WORK_NS, **options):
             expected = told(result.stdout, 1)
             found = support.column(report, "calls")
             test.assertEqual(found | {name: UNKNOWN for name, calls in expected.items() if calls == UNKNOWN}, expected)
-        errors.append(time_errors(result.stdout, report))
-    for name in set().union(*errors):
-        of_row = [run.get(name, 0) for run in errors]
-        test.assertLessEqual(abs(statistics.median(of_row)), SLACK * work_ns, f"{name} is off by {of_row} ns")
-    return report
+        reports.append(report)
+        return time_errors(result.stdout, report)
+
+    test.assertEqual(wrong_medians(run, lambda _, error_ns: abs(error_ns) <= SLACK * work_ns), {})
+    return reports[-1]
 
 
 def check_each(test, command, names, mode, label, **options):

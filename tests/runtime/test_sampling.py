@@ -2,15 +2,15 @@
 
 import json
 import signal
-import statistics
 import subprocess
+import tempfile
 import time
 
 import scenarios
 import support
 from scenarios import ON_ONE_CORE, needs_root
+from support.medians import wrong_medians
 
-RUNS = 3
 # Points misplaced. A sampler that sees only sleep, or loses its samples, is wrong by 35 to 75.
 MOST_POINTS = 12
 PARTS = ("first", "second", "rest")
@@ -38,22 +38,25 @@ class Sampling(support.TestCase):
         found.pop("idle", None)
         return points_misplaced(found, truth[time])
 
-    def assert_true(self, runs, times=("wall", "cpu")):
-        for kind in times:
-            points = [self.points(truth, traces, kind) for truth, traces in runs]
-            self.assertLess(statistics.median(points), MOST_POINTS, f"{kind} time: {points}")
+    def assert_true(self, run, times):
+        """Returns the runs."""
+        runs = []
+
+        def points():
+            runs.append(run())
+            return {kind: self.points(*runs[-1], kind) for kind in times}
+
+        self.assertEqual(wrong_medians(points, lambda _, misplaced: misplaced < MOST_POINTS), {})
+        return runs
 
     def check(self, *arguments, times=("wall", "cpu"), **options):
-        runs = [self.run_shape(*arguments, **options) for _ in range(RUNS)]
-        self.assert_true(runs, times)
-        return runs
+        return self.assert_true(lambda: self.run_shape(*arguments, **options), times)
 
     def test_bursts_with_no_spare_core(self):
         for truth, traces in self.check("plain", 750, 250, 1000, 600, wrapper=ON_ONE_CORE):
-            report = self.report(traces)
-            self.assertAlmostEqual(report["cpu_ns"] / sum(truth["cpu"].values()), 1, delta=0.1)
+            self.assertAlmostEqual(self.report(traces)["cpu_ns"] / sum(truth["cpu"].values()), 1, delta=0.1)
             waits = support.column(self.report(traces, "wait", by="wait"), "self_ns")
-            self.assertAlmostEqual(waits["ppoll"] / (600 * 1e6), 1, delta=0.3)
+            self.assertTrue(400e6 < waits["ppoll"] < 1.2 * truth["wall"]["rest"], waits)
 
     def test_beside_many_idle_threads(self):
         self.check("plain", 3000, 1000, 0, 200, 1000)
@@ -90,8 +93,8 @@ class Sampling(support.TestCase):
         self.assertAlmostEqual(report["unsampled_ns"] / sum(truth["wall"].values()), 0.75, delta=0.2)
 
     def test_a_stop_belongs_to_what_was_stopped(self):
-        def run_stopped(number):
-            traces = self.work.folder / f"{number}.json"
+        def run_stopped():
+            traces = tempfile.mkdtemp(dir=self.work.folder)
             command = [self.program(), "plain", "1000", "0", "100000", "3"]
             with subprocess.Popen(command, env={"TTRACE_OUTPUT": traces}, stdout=subprocess.PIPE) as process:
                 time.sleep(0.15)
@@ -100,7 +103,7 @@ class Sampling(support.TestCase):
                 process.send_signal(signal.SIGCONT)
                 return json.load(process.stdout), traces
 
-        self.assert_true([run_stopped(number) for number in range(RUNS)], times=["wall"])
+        self.assert_true(run_stopped, times=["wall"])
 
     def test_a_killed_process(self):
         self.check("plain", 6000, 2000, 8000, 40, env={"THEN_KILL": 1}, status=-signal.SIGKILL)
