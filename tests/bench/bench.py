@@ -7,6 +7,7 @@ from pathlib import Path
 
 import page_opening
 import handing_over
+import redis_server
 import runtime_costs
 import truth
 import whole_programs
@@ -20,6 +21,7 @@ PARTS: dict[str, Callable[[Bench], Iterator[Row]]] = {
     "threads": handing_over.handing_over_rows,
     "scale": runtime_costs.scale_rows,
     "truth": truth.truth_rows,
+    "redis": redis_server.redis_rows,
     "page": page_opening.page_rows,
 }
 

@@ -39,12 +39,15 @@ class Run:
 
 
 @contextlib.contextmanager
-def setting(name: str) -> Iterator[list[str]]:
-    """Gives what goes before a command."""
+def setting(name: str) -> Iterator[None]:
+    """One of SETTINGS, for all that is started meanwhile."""
+    cores = os.sched_getaffinity(0)
     busy = [start(["sh", "-c", "while :; do :; done"]) for _ in range(2 * (name == "two busy processes"))]
     try:
-        yield ["taskset", "--cpu-list", str(max(os.sched_getaffinity(0)))] if name == "one core" else []
+        os.sched_setaffinity(0, {max(cores)} if name == "one core" else cores)
+        yield
     finally:
+        os.sched_setaffinity(0, cores)
         for process in busy:
             process.kill()
             process.wait()
@@ -89,13 +92,13 @@ def sampler_share(command: list[str]) -> float:
 def truth_rows(bench: Bench) -> Iterator[Row]:
     program = build(bench)
     for name in SETTINGS:
-        with setting(name) as before:
+        with setting(name):
             runs = {
-                (burst_us, idle): measure(bench, [*before, *bursts(bench, program, burst_us, SECONDS, idle)])
+                (burst_us, idle): measure(bench, bursts(bench, program, burst_us, SECONDS, idle))
                 for idle in (0, IDLE_THREADS)
                 for burst_us in (100, 1000, 10_000)
             }
-            share = sampler_share([*before, *bursts(bench, program, 10_000, 68, IDLE_THREADS)])
+            share = sampler_share(bursts(bench, program, 10_000, 68, IDLE_THREADS))
         error = max(abs(run.cpu_ns / run.kernel_cpu_ns - 1) for (_, idle), run in runs.items() if not idle)
         yield Row(f"{name}: CPU time against the kernel's", "3%", [f"{error:.1%}"])
         for (burst_us, idle), run in runs.items():
