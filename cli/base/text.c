@@ -2,6 +2,7 @@
 
 #include "cli/base/allocate.h"
 
+#include <ctype.h>
 #include <langinfo.h>
 #include <locale.h>
 #include <stdio.h>
@@ -98,6 +99,10 @@ char *text_next_line(char **text, size_t width)
     size_t fitting = (size_t)(text_skip_columns(line, width, false) - line);
     char *gap = line[fitting] ? memrchr(line, ' ', fitting + 1) : NULL;
 
+    /* A number stays with its unit. */
+    if (gap && gap > line && isdigit((unsigned char)gap[-1]) &&
+        memchr(line, ' ', (size_t)(gap - line)))
+        gap = memrchr(line, ' ', (size_t)(gap - line));
     gap = gap ? gap : strchr(line + fitting, ' ');
     if (gap)
         *gap = '\0';

@@ -83,6 +83,10 @@ class Service(made_up.TestCase):
             table = self.ttrace("report", self.serve(program, 1, 0, 0, env={"TTRACE_MODE": "paused"})[1]).stdout
             self.assertIn("tracing was paused", table)
 
+    def test_a_name_in_the_filter_that_matched_nothing(self):
+        traces = self.serve(self.sampled, 1, 0, 0)[1]
+        self.assertIn("In the filter, prase matched nothing", self.ttrace("report", traces).stdout)
+
     def test_diff_and_its_gate_on_cpu_time(self):
         for side, render_us in (("base", 1_000), ("new", 9_000)):
             self.ttrace("run", "-o", side, self.sampled, 20, 1_000, render_us)

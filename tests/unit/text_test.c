@@ -67,6 +67,17 @@ static void the_largest_remainders_round_up(void **state)
     free(shares);
 }
 
+static void lines_end_between_words_and_keep_a_unit_with_its_number(void **state)
+{
+    char words[] = "größe was 1.58 s of a_very_long_name 7", *text = words;
+    const char *lines[] = {"größe was", "1.58 s of", "a_very_long_name", "7"};
+
+    (void)state;
+    for (size_t i = 0; i < sizeof lines / sizeof *lines; i++)
+        assert_string_equal(text_next_line(&text, 14), lines[i]);
+    assert_null(text);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -74,6 +85,7 @@ int main(void)
         cmocka_unit_test(template_arguments_go_first),
         cmocka_unit_test(never_exceeds_the_width),
         cmocka_unit_test(durations_have_three_digits),
+        cmocka_unit_test(lines_end_between_words_and_keep_a_unit_with_its_number),
         cmocka_unit_test(the_largest_remainders_round_up),
     };
 
