@@ -1,22 +1,24 @@
-"""Measures ttrace beside its peers, and prints a table in Markdown. scripts/bench runs it."""
+"""Measures ttrace beside its peers, and prints a table in Markdown for each part. scripts/bench runs it."""
 
 import argparse
 import re
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-import page_opening
 import handing_over
+import page_opening
 import redis_server
 import runtime_costs
 import truth
 import whole_programs
+import whole_stacks
 from common import COMPILERS, Bench, Row
 
 PARTS: dict[str, Callable[[Bench], Iterator[Row]]] = {
     "duktape": whole_programs.duktape_rows,
     "lua": whole_programs.lua_rows,
     "json": whole_programs.json_rows,
+    "perf": whole_stacks.perf_rows,
     "calls": runtime_costs.call_rows,
     "threads": handing_over.handing_over_rows,
     "scale": runtime_costs.scale_rows,
@@ -43,10 +45,11 @@ def main() -> None:
     bench = Bench(arguments.prefix.resolve(), arguments.work.resolve())
 
     processors = re.findall(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
-    print(f"{len(processors)} cores of {processors[0]}\n")
-    print_cells("what", "at most", *(compiler.name for compiler in COMPILERS), "peers")
-    print_cells(*["---"] * (3 + len(COMPILERS)))
+    print(f"{len(processors)} cores of {processors[0]}")
     for part in arguments.parts or PARTS:
+        print()
+        print_cells(part, "at most", *(compiler.name for compiler in COMPILERS), "peers")
+        print_cells(*["---"] * (3 + len(COMPILERS)))
         for row in PARTS[part](bench):
             print_cells(row.what, row.target, *row.figures, *[""] * (len(COMPILERS) - len(row.figures)), row.peers)
 

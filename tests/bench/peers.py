@@ -1,11 +1,16 @@
-"""Other tracers, on the same programs. Each traces every function that is left after inlining."""
+"""Other tracers, on the same programs. Each traces every function that is left after inlining.
+
+A peer's cost is that of the fastest of its modes, which drop short calls or keep them in memory, and
+so write almost nothing. Its points misplaced are those of the mode that keeps every call.
+"""
 
 import dataclasses
-import functools
 import json
 import re
+import statistics
 import struct
 from collections import Counter
+from collections.abc import Callable
 from pathlib import Path
 
 import workloads
@@ -14,18 +19,39 @@ from reference import REFERENCE_FLAGS, REST, Categories, Shares, as_shares, mean
 from workloads import Workload, build
 
 GCC, CLANG = COMPILERS
-XRAY_FLAGS = ["-fxray-instrument", "-fxray-instruction-threshold=1"]
+RUNS = 3
+XRAY_START = PROGRAMS / "xray_start.c"
+XRAY_FLAGS = ["-fxray-instrument", "-fxray-modes=xray-basic,xray-fdr,xray-profiling"]
+Modes = dict[str, Command]  # by name, what goes before a command; it writes into the current folder
 
 
-def under_uftrace(folder: Path, command: Command) -> Command:
-    return ["uftrace", "record", "--no-event", "-d", folder / "data", *command]
+def uftrace(*options: str) -> Command:
+    """--no-libcall and --estimate-return are not used: with either, it does not survive a longjmp."""
+    return ["uftrace", "record", "--no-event", "--data=data", *options]
 
 
-def under_xray(folder: Path, command: Command, shortest_us: int = 5) -> Command:
-    options = f"XRAY_OPTIONS=patch_premain=true xray_mode=xray-basic xray_logfile_base={folder}/log-"
-    # It syncs the disk whenever a buffer is full, so it gets a large one.
-    basic = f"func_duration_threshold_us={shortest_us} max_stack_depth=1024 thread_buffer_size=1000000"
-    return ["env", options, f"XRAY_BASIC_OPTIONS={basic}", *command]
+def xray(mode: str, settings: str) -> Command:
+    return ["env", "XRAY_OPTIONS=xray_logfile_base=log-", f"BENCH_XRAY_MODE=xray-{mode}", f"BENCH_XRAY_SETTINGS={settings}"]
+
+
+UFTRACE_MODES: Modes = {
+    "time filter": uftrace("--time-filter=1ms"),
+    "one thread": uftrace("--time-filter=1ms", "--libmcount-single"),
+}
+XRAY_MODES: Modes = {
+    "flight recorder": xray("fdr", "func_duration_threshold_us=1000"),
+    "flight recorder, all calls": xray("fdr", "func_duration_threshold_us=0"),
+    "profiling": xray("profiling", ""),
+    "basic": xray("basic", "func_duration_threshold_us=1000 max_stack_depth=1024"),
+}
+# It syncs the disk whenever a buffer is full, so it gets a large one.
+XRAY_EVERY_CALL = xray("basic", "func_duration_threshold_us=0 max_stack_depth=1024 thread_buffer_size=1000000")
+
+
+def fastest(modes: Modes, cost: Callable[[Command], float]) -> str:
+    runs = [[cost(mode) for mode in modes.values()] for _ in range(RUNS)]
+    least, name = min(zip(map(statistics.median, zip(*runs)), modes))
+    return f"{least:.1f} ({name})"
 
 
 def uftrace_self_times(folder: Path, program: Path) -> dict[int, float]:
@@ -70,45 +96,59 @@ def by_category(categories: Categories, program: Path, times: dict[int, float]) 
     return as_shares(sums)
 
 
-def short_duktape(bench: Bench) -> Workload:
-    """A twentieth of the script: the peers write 16 to 32 bytes for each entry and each exit."""
-    workload, script = workloads.duktape(), bench.work / "short.js"
-    script.write_text(Path(workload.arguments[0]).read_text().replace("ROUNDS = 60", "ROUNDS = 3"))
-    return dataclasses.replace(workload, arguments=[str(script)])
+def part_of_script(bench: Bench, workload: Workload, rounds: int) -> Path:
+    """The whole has 60 rounds."""
+    script = bench.work / f"rounds-{rounds}.js"
+    script.write_text(Path(workload.arguments[0]).read_text().replace("ROUNDS = 60", f"ROUNDS = {rounds}"))
+    return script
+
+
+def slow_down(bench: Bench, plain: Command, traced: Command, modes: Modes) -> str:
+    """Of CPU time. A run under a peer takes many times as long, so the two cannot share their noise."""
+    def ratio(mode: Command) -> float:
+        plain_seconds = statistics.median(cpu_seconds(start(plain)) for _ in range(3))
+        return cpu_seconds(start([*mode, *traced], cwd=bench.empty_folder("peer"))) / plain_seconds
+
+    return fastest(modes, ratio)
 
 
 def on_duktape(bench: Bench) -> dict[str, str]:
-    workload = short_duktape(bench)
+    workload = workloads.duktape()
+    # With every call kept, a peer writes 16 to 32 bytes for each entry and each exit.
+    quarter, twentieth = (part_of_script(bench, workload, rounds) for rounds in (15, 3))
     categories = Categories(workload.filter_file)
+    with_start = dataclasses.replace(workload, sources=[*workload.sources, XRAY_START])
     slow, wrong = [], []
-    for name, compiler, flags, under, self_times in [
-        ("uftrace", GCC, ["-pg", "-fno-pie", "-no-pie"], under_uftrace, uftrace_self_times),
-        ("XRay", CLANG, XRAY_FLAGS, functools.partial(under_xray, shortest_us=0), xray_self_times),
+    for name, compiler, sources, flags, modes, every_call, self_times in [
+        ("uftrace", GCC, workload, ["-pg", "-fno-pie", "-no-pie"], UFTRACE_MODES, uftrace(), uftrace_self_times),
+        ("XRay", CLANG, with_start, [*XRAY_FLAGS, "-fxray-instruction-threshold=1"], XRAY_MODES, XRAY_EVERY_CALL, xray_self_times),
     ]:
         plain = build(bench, workload, compiler, "reference", REFERENCE_FLAGS).program
-        program = build(bench, workload, compiler, name, [*REFERENCE_FLAGS, *flags]).program
+        program = build(bench, sources, compiler, name, [*REFERENCE_FLAGS, *flags]).program
+        slow.append(f"{name} {slow_down(bench, [plain, quarter], [program, quarter], modes)}")
+
         folder = bench.empty_folder("peer")
-        plain_seconds = min(cpu_seconds(start([plain, *workload.arguments])) for _ in range(5))
-        seconds = cpu_seconds(start(under(folder, [program, *workload.arguments]), cwd=folder))
-        truth = mean([perf_shares(categories, [plain, *workload.arguments]) for _ in range(10)])
-        found = by_category(categories, program, self_times(folder, program))
-        slow.append(f"{name} {seconds / plain_seconds:.0f}")
-        wrong.append(f"{name} {points_misplaced(found, truth):.0f}")
+        output_of([*every_call, program, twentieth], cwd=folder)
+        truth = mean([perf_shares(categories, [plain, twentieth]) for _ in range(10)])
+        wrong.append(f"{name} {points_misplaced(by_category(categories, program, self_times(folder, program)), truth):.0f}")
     return {"slow-down": ", ".join(slow), "points misplaced": ", ".join(wrong)}
 
 
 def timed_call(bench: Bench) -> str:
-    folder = bench.empty_folder("peer")
-    source, program = PROGRAMS / "calls.c", folder / "calls"
+    source, program = PROGRAMS / "calls.c", bench.work / "peer-calls"
     llvm = output_of([f"llvm-config-{LLVM_MAJOR}", "--cxxflags", "--ldflags", "--libs", "support"]).split()
-    xray = ["-fxray-instrument", "-fxray-ignore-loops", "-fxray-instruction-threshold=100000"]
+    only_marked = [*XRAY_FLAGS, "-fxray-ignore-loops", "-fxray-instruction-threshold=100000"]
+
+    def units(mode: Command) -> float:
+        return float(json.loads(output_of([*mode, program, "101"], cwd=bench.empty_folder("peer")))["timed"])
+
     figures = []
-    for name, flags, command in [
-        ("XRay", [CLANG.c, *xray, "-DTIMED=__attribute__((xray_always_instrument))", source], under_xray),
-        ("TimeTraceScope", [CLANG.cxx, "-include", PROGRAMS / "time_trace.h", "-xc++", source, *llvm], None),
-        ("uftrace", [GCC.c, "-pg", source], under_uftrace),
-    ]:
-        output_of([*flags, "-O2", "-pthread", "-o", program])
-        found = json.loads(output_of(command(folder, [program, "101"]) if command else [program, "101"], cwd=folder))
-        figures.append(f"{name} {found['timed']:.1f}")
+    peers: list[tuple[str, Command, Modes]] = [
+        ("XRay", [CLANG.c, *only_marked, "-DTIMED=__attribute__((xray_always_instrument))", source, XRAY_START], XRAY_MODES),
+        ("uftrace", [GCC.c, "-pg", source], UFTRACE_MODES),
+        ("TimeTraceScope", [CLANG.cxx, "-include", PROGRAMS / "time_trace.h", "-xc++", source, *llvm], {"default": []}),
+    ]
+    for name, compile_command, modes in peers:
+        output_of([*compile_command, "-O2", "-pthread", "-o", program])
+        figures.append(f"{name} {fastest(modes, units)}")
     return ", ".join(figures)
