@@ -166,7 +166,7 @@ struct recording_node {
     uint32_t quick_lengths;
     recording_ref outer;        /* its nearest caller that has a latency, within its task */
     uint32_t has_no_latency;    /* its calls are inside another of the same site, or are none */
-    recording_ref likely_count; /* the one among `quick_counts` for a recent call */
+    recording_ref likely_count; /* the one among `quick_counts` that it added to last */
 };
 
 enum frame_mark {

@@ -162,7 +162,7 @@ void hook_end(uint64_t token)
         return;
     }
 
-    const struct recording_node *node = at(view, frame->node);
+    struct recording_node *node = at(view, frame->node);
     bool is_recursion = frame->node == ((struct recording_frame *)at(view, frame->below))->node;
     uint64_t *count = is_recursion ? NULL : latency_quick_count(view, node, ticks);
     if (LIKELY(count)) {

@@ -136,8 +136,6 @@ void latency_add(struct profiler *profiler, struct view view, struct recording_n
                  1);
     if (histogram->quick) {
         renew_quick_range(view, histogram, node);
-        if (bucket < RECORDING_QUICK_BUCKETS)
-            node->likely_count = histogram->quick + bucket;
     } else {
         histogram->early_calls += call->frame && call->ticks < LATENCY_QUICK_TICKS;
     }

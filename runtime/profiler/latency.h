@@ -16,15 +16,16 @@ enum { LATENCY_QUICK_TICKS = 1 << 14 };
 
 extern uint8_t latency_quick_buckets[LATENCY_QUICK_TICKS] __attribute__((visibility("hidden")));
 
+_Static_assert(RECORDING_UNIT == sizeof(uint64_t), "references must step from count to count");
+
 /* The count for such a call, or NULL if it needs latency_add() or is of no latency. */
-HOT uint64_t *latency_quick_count(struct view view, const struct recording_node *node,
-                                  uint64_t ticks)
+HOT uint64_t *latency_quick_count(struct view view, struct recording_node *node, uint64_t ticks)
 {
     uint32_t lengths = LOAD(node->quick_lengths);
 
     if (UNLIKELY(ticks - (uint16_t)lengths >= lengths >> 16))
         return NULL;
-    return (uint64_t *)at(view, node->quick_counts) + latency_quick_buckets[ticks];
+    return at(view, node->likely_count = node->quick_counts + latency_quick_buckets[ticks]);
 }
 
 /* In a forked child. */

@@ -35,7 +35,7 @@ def wall_seconds(command: Command) -> float:
 
 def call_rows(bench: Bench) -> Iterator[Row]:
     def medians(program: Path, *settings: str) -> dict[str, float]:
-        runs = [json.loads(output_of([*tracing(bench, *settings), program, "501", "all"])) for _ in range(5)]
+        runs = [json.loads(output_of([*tracing(bench, *settings), program, "501", "all"])) for _ in range(10)]
         return {key: statistics.median(run[key] for run in runs) for key in runs[0]}
 
     def figures(results: list[dict[str, float]], key: str) -> list[str]:
@@ -43,9 +43,11 @@ def call_rows(bench: Bench) -> Iterator[Row]:
 
     programs = [build(bench, compiler, "calls") for compiler in COMPILERS]
     on = [medians(program) for program in programs]
+    paused = [medians(program, "TTRACE_MODE=paused") for program in programs]
     off = [medians(program, "TTRACE_MODE=off") for program in programs]
     yield Row("the unit: a call that reads the counter twice", "", [f"{result['unit_ns']:.0f} ns" for result in on])
     yield Row("a timed empty call, in units", "1.15", figures(on, "timed"), peers.timed_call(bench))
+    yield Row("the same while paused", "", figures(paused, "timed"))
     yield Row("what a sampled call adds, in units", "0.10", figures(on, "sampled_adds"))
     yield Row("what a timed call adds when off, in units", "0.08", figures(off, "timed_adds"))
     yield Row("what a sampled call adds when off, in units", "0.08", figures(off, "sampled_adds"))

@@ -1,1 +1,2 @@
 ttrace_python_test(tasks)
+ttrace_python_test(fibers)
