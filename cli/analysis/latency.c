@@ -117,7 +117,8 @@ static void add_timeline_calls(const struct fold *fold, struct timeline_call *ca
     const struct timeline_call *outer = NULL;
 
     allocate_sort(calls, count, sizeof *calls, outermost_first);
-    for (const struct timeline_call *call = calls; call < calls + count; call++) {
+    for (size_t i = 0; i < count; i++) {
+        const struct timeline_call *call = &calls[i];
         const struct profile_event *event = &fold->profile->events[call->event];
         struct latency_row *row = &fold->latencies->rows[call->row];
         uint64_t ns = call->end_ns - call->start_ns;

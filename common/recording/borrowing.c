@@ -4,6 +4,7 @@
 
 enum {
     ENOUGH_SAMPLES = 8,
+    ENOUGH_WITNESSES = 32, /* for a group of its own */
     /* Each borrower gets a group's largest parts in proportion. The rest are handed out in turn, so
      * that the nodes do not number the borrowers times the functions. */
     MOST_LOANS = 1 << 16,
@@ -14,12 +15,22 @@ enum {
 /* Borrowers are most like each other, so a holder with enough samples counts for little. */
 #define WEIGHT_OF_THE_RICH (1.0 / 256)
 
-struct group {
-    struct group_key {
+/* The holders that are alike. A *witness* is one that borrows, though it has a sample. */
+struct family {
+    struct family_key {
         enum { BY_THREAD, BY_SITE, BY_LINE } kind;
         uint32_t names[4];
     } key;
     uint32_t borrowers;
+    uint32_t witnesses_left;                /* that are in no group yet */
+    uint32_t generation, witnesses, thread; /* of its latest group */
+};
+
+struct group {
+    struct group_key {
+        uint32_t family, generation;
+    } key;
+    uint32_t borrowers, borrowers_in_family;
     double borrowers_ns, borrowed_ns, borrowers_samples;
     double weight, squares;
     size_t first_part, part_end;
@@ -67,14 +78,14 @@ double borrowing_own_share(const struct tally *holder, const struct recording_ac
     return share < 1 ? share : 1;
 }
 
-static struct group_key key_of(const struct snapshot_thread *thread, const struct tally *holder,
-                               struct recording_access *access)
+static struct family_key key_of(const struct snapshot_thread *thread, const struct tally *holder,
+                                struct recording_access *access)
 {
     const struct recording_node *node = &holder->node;
 
     /* Workers have the program's name unless they are given one, and are not like its first. */
     if (node->kind == RECORDING_ROOT)
-        return (struct group_key){
+        return (struct family_key){
             BY_THREAD,
             {thread->name, thread->thread.tid == access->header.pid, thread->thread.sampled, 0}};
 
@@ -82,14 +93,59 @@ static struct group_key key_of(const struct snapshot_thread *thread, const struc
     const struct profile_site *site =
         index < access->profile->site_count ? &access->profile->sites[index] : NULL;
     if (site && site->kind == PROFILE_SITE_BLOCK)
-        return (struct group_key){BY_LINE, {site->file, site->line, node->category, node->caller}};
-    return (struct group_key){BY_SITE, {node->site, 0, node->category, node->caller}};
+        return (struct family_key){BY_LINE, {site->file, site->line, node->category, node->caller}};
+    return (struct family_key){BY_SITE, {node->site, 0, node->category, node->caller}};
+}
+
+static bool is_witness(const struct tally *holder, const struct recording_access *access)
+{
+    return holder->weight > 0 && borrowing_own_share(holder, access) < 1;
+}
+
+/* NULL if memory ran out. */
+static struct family *family_of(struct borrowing *borrowing, const struct snapshot_thread *thread,
+                                const struct tally *holder, struct recording_access *access)
+{
+    struct family_key key = key_of(thread, holder, access);
+    return record_set_get(&borrowing->families, &key);
+}
+
+static bool join_family(struct borrowing *borrowing, const struct snapshot_thread *thread,
+                        struct tally *holder, struct recording_access *access)
+{
+    struct family *family = family_of(borrowing, thread, holder, access);
+
+    if (!family)
+        return false;
+    family->borrowers += borrowing_own_share(holder, access) < 1;
+    family->witnesses_left += is_witness(holder, access);
+    return true;
+}
+
+/* Threads come oldest first. The next starts a new group if that leaves both enough witnesses. */
+static uint32_t generation_of(struct family *family, const struct snapshot_thread *thread,
+                              bool is_witness)
+{
+    if (family->thread != thread->root && family->witnesses >= ENOUGH_WITNESSES &&
+        family->witnesses_left >= ENOUGH_WITNESSES) {
+        family->generation++;
+        family->witnesses = 0;
+    }
+    family->thread = thread->root;
+    family->witnesses += is_witness;
+    family->witnesses_left -= is_witness;
+    return family->generation;
 }
 
 static bool join_group(struct borrowing *borrowing, const struct snapshot_thread *thread,
                        struct tally *holder, struct recording_access *access)
 {
-    struct group_key key = key_of(thread, holder, access);
+    struct family *family = family_of(borrowing, thread, holder, access);
+    if (!family)
+        return false;
+
+    struct group_key key = {(uint32_t)(family - (struct family *)borrowing->families.records),
+                            generation_of(family, thread, is_witness(holder, access))};
     struct group *group = record_set_get(&borrowing->groups, &key);
     double own = borrowing_own_share(holder, access), counted = 1 - own + WEIGHT_OF_THE_RICH;
     double ns = (double)recording_to_ns(access, holder->node.ticks);
@@ -97,6 +153,7 @@ static bool join_group(struct borrowing *borrowing, const struct snapshot_thread
     if (!group)
         return false;
     holder->group = (uint32_t)(group - (struct group *)borrowing->groups.records);
+    group->borrowers_in_family = family->borrowers;
     group->weight += holder->weight * counted;
     group->squares += holder->squares * counted * counted;
     if (own < 1) {
@@ -131,8 +188,11 @@ static int compare_parts(const void *left, const void *right)
                                         : ARRAY_COMPARE(b->weight, a->weight);
 }
 
-static bool make_groups(struct borrowing *borrowing, struct snapshot *snapshot,
-                        struct recording_access *access)
+typedef bool joiner(struct borrowing *borrowing, const struct snapshot_thread *thread,
+                    struct tally *holder, struct recording_access *access);
+
+static bool join_all(joiner *join, struct borrowing *borrowing, struct snapshot *snapshot,
+                     struct recording_access *access)
 {
     struct tally *tallies = snapshot->tallies;
 
@@ -142,9 +202,20 @@ static bool make_groups(struct borrowing *borrowing, struct snapshot *snapshot,
         for (uint32_t at = thread->root; thread->thread.count && at < thread->tally_end; at++)
             if (tally_is_holder(&tallies[at]) &&
                 (tallies[at].node.ticks || tallies[at].weight > 0) &&
-                !join_group(borrowing, thread, &tallies[at], access))
+                !join(borrowing, thread, &tallies[at], access))
                 return false;
     }
+    return true;
+}
+
+static bool make_groups(struct borrowing *borrowing, struct snapshot *snapshot,
+                        struct recording_access *access)
+{
+    const struct tally *tallies = snapshot->tallies;
+
+    if (!join_all(join_family, borrowing, snapshot, access) ||
+        !join_all(join_group, borrowing, snapshot, access))
+        return false;
     for (size_t at = 0; at < snapshot->tally_count; at++)
         if (tallies[at].node.samples && !add_part(borrowing, snapshot, &tallies[at], access))
             return false;
@@ -156,7 +227,8 @@ static bool make_groups(struct borrowing *borrowing, struct snapshot *snapshot,
 void borrowing_prepare(struct borrowing *borrowing, struct snapshot *snapshot,
                        struct recording_access *access)
 {
-    *borrowing = (struct borrowing){RECORD_SET(struct group), RECORD_SET(struct part)};
+    *borrowing = (struct borrowing){RECORD_SET(struct family), RECORD_SET(struct group),
+                                    RECORD_SET(struct part)};
     if (!make_groups(borrowing, snapshot, access)) {
         recording_fail(access, RECORDING_NO_MEMORY);
         return;
@@ -173,6 +245,7 @@ void borrowing_prepare(struct borrowing *borrowing, struct snapshot *snapshot,
 
 void borrowing_free(struct borrowing *borrowing)
 {
+    record_set_free(&borrowing->families);
     record_set_free(&borrowing->groups);
     record_set_free(&borrowing->parts);
 }
@@ -182,9 +255,9 @@ bool borrowing_lend(struct borrowing *borrowing, const struct tally *holder, dou
 {
     struct group *group = group_of(borrowing, holder);
     const struct part *parts = borrowing->parts.records;
-    size_t shared =
-        larger_of(smaller_of(MOST_LOANS / larger_of(group->borrowers, 1), MOST_SHARED_PARTS),
-                  FEWEST_SHARED_PARTS);
+    size_t shared = larger_of(
+        smaller_of(MOST_LOANS / larger_of(group->borrowers_in_family, 1), MOST_SHARED_PARTS),
+        FEWEST_SHARED_PARTS);
     size_t shared_end = smaller_of(group->first_part + shared, group->part_end);
     double left = ns;
 

@@ -1,6 +1,8 @@
 /* Ten thousand requests with a detail each, or as many short threads, have one sample each or none.
  * Such a holder keeps its own proportions as far as it has samples, and borrows the rest from its
  * *group*: the same scope's other details, names and threads; or for a root, its namesakes' roots.
+ * Where there are samples enough, a group has only threads that started one after the other, so
+ * that no window gets what threads did at another time.
  */
 #ifndef TTRACE_BORROWING_H
 #define TTRACE_BORROWING_H
@@ -18,7 +20,7 @@ struct doing {
 struct doing doing_of(const struct snapshot *snapshot, const struct tally *tally);
 
 struct borrowing {
-    struct record_set groups, parts;
+    struct record_set families, groups, parts;
 };
 
 /* Sets each holder's `group`. */

@@ -9,7 +9,7 @@ import made_up
 import support
 from support import column
 
-SOURCE = Path(__file__).parent / "programs/phases.c"
+PROGRAMS = Path(__file__).parent / "programs"
 PHASES = "load", "nap", "solve"
 CATEGORIES = "".join(f"category {name} {name}\n" for name in PHASES)
 SAMPLED = CATEGORIES + "category watch watch\n"
@@ -17,9 +17,9 @@ TIMED = CATEGORIES + "include load nap solve step\n"
 
 
 class Windows(made_up.TestCase):
-    def start(self, filter_text, **settings):
+    def start(self, filter_text, source="phases.c", **settings):
         """Returns once the phases are over."""
-        program = self.work.build(support.COMPILERS[0], "-O2", "-pthread", SOURCE, filter_text=filter_text)
+        program = self.work.build(support.COMPILERS[0], "-O2", "-pthread", PROGRAMS / source, filter_text=filter_text)
         self.path = self.work.folder / "phases.json"
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
         self.process = self.enterContext(subprocess.Popen([program], env={"TTRACE_OUTPUT": self.path, **settings}, **pipes))
@@ -63,6 +63,15 @@ class Windows(made_up.TestCase):
                 self.assert_the_track_shows_the_phases()
         for view in ("interval", "wait"):
             self.assertEqual(self.json("report", "--by", view, "merged.json"), self.json("report", "--by", view, self.path))
+
+    def test_threads_with_few_samples_keep_to_their_own_time(self):
+        self.start(SAMPLED, "short_threads.c")
+        for name, other, quarter in ("load", "nap", 0), ("nap", "load", 3):
+            start, end = self.periods[name]
+            edges = [start + (end - start) * at // 4 for at in (quarter, quarter + 1)]
+            report = self.json("report", "--time", "wall", f"--from={edges[0]}ns", f"--until={edges[1]}ns", self.path)
+            times = column(report, "self_ns")
+            self.assertLess(times.get(other, 0), times[name] / 50)
 
     def test_the_timeline_alone_places_them(self):
         self.start(TIMED)
