@@ -167,6 +167,7 @@ static void put_rows(struct json *json, const char *key, struct page_figures *fi
         } else {
             record_name(&record, figures, row->name);
             record_name(&record, figures, row->host);
+            record_count(&record, "thread_count", row->thread_count);
         }
         for (enum time_kind time = 0; time < TIME_KINDS; time++)
             record_count(&record, "variance", row->figures.variance[time]);

@@ -5,6 +5,7 @@
 #include "cli/base/names.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum {
     FRAMES_OF_A_PATH = 3, /* at most: one for callers that are left out, its category and its own */
@@ -56,25 +57,40 @@ static uint32_t limit_depth(struct builder *builder, uint32_t caller)
                                      .kind = STACK_LEFT_OUT});
 }
 
+static struct stack category_frame(const struct call_path *path, enum stack_kind kind)
+{
+    return (struct stack){.name = name_printf("[%s]", path->category),
+                          .file = NAME_NONE,
+                          .category = path->category,
+                          .kind = kind};
+}
+
+/* Time in the OpenMP library has the name of the function that called the library. Below that
+ * function's own frame, the name would read as recursion. */
+static bool is_callers_openmp(const struct builder *builder, uint32_t caller,
+                              const struct call_path *path)
+{
+    const struct stack *stacks = builder->list.stacks;
+
+    return caller != STACK_NO_PARENT && !path->sampled && stacks[caller].name == path->name &&
+           strcmp(path->category, PROFILE_OPENMP) == 0;
+}
+
 static uint32_t add_path(struct builder *builder, uint32_t caller, const struct call_path *path)
 {
     uint32_t parent = limit_depth(builder, caller);
+    struct stack frame = {.name = path->name,
+                          .file = path->file,
+                          .category = path->category,
+                          .line = path->line,
+                          .kind = path->sampled ? STACK_SAMPLED : STACK_TIMED};
 
     if (path->sampled)
-        parent = find_stack(builder, parent,
-                            (struct stack){.name = name_printf("[%s]", path->category),
-                                           .file = NAME_NONE,
-                                           .category = path->category,
-                                           .kind = STACK_CATEGORY});
+        parent = find_stack(builder, parent, category_frame(path, STACK_CATEGORY));
+    else if (is_callers_openmp(builder, caller, path))
+        frame = category_frame(path, STACK_TIMED);
 
-    uint32_t index =
-        find_stack(builder, parent,
-                   (struct stack){.name = path->name,
-                                  .file = path->file,
-                                  .category = path->category,
-                                  .line = path->line,
-                                  .kind = path->sampled ? STACK_SAMPLED : STACK_TIMED});
-
+    uint32_t index = find_stack(builder, parent, frame);
     figures_add(&builder->list.stacks[index].figures, &path->figures);
     return index;
 }

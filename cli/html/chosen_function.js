@@ -78,11 +78,13 @@ function totalsBy(frames, funcOf) {
 function showFunctionTotal(func) {
     const frames = outermostFrames().get(func) ?? [];
     // The frame of a category is no function, and stands for those below it.
-    const callees = frames.flatMap(({children}) => children)
-                        .flatMap((child) => child.func ? [child] : child.children);
+    const below = frames.flatMap(({children}) => children);
+    const callees = below.flatMap((child) => child.func ? [child] : child.children);
+    // The OpenMP library's time counts as its caller's, as in the table.
+    const own = [...frames, ...below.filter((child) => !child.func)].map((frame) => frame.own);
     const itself = {
         ...emptySum(), name: "(itself)", part: functionLabel(func).part, permille: 0,
-        self_ns: totalOf(frames.map(({own}) => own)), estimated: frames.some(({own}) => own.estimated),
+        self_ns: totalOf(own), estimated: own.some(({estimated}) => estimated),
     };
     const parts = [itself, ...totalsBy(callees, (frame) => frame.func)].filter(({self_ns}) => self_ns);
 

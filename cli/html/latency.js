@@ -76,7 +76,8 @@ function slowCallRow(call, longest_ns) {
     const end_ns = call.start_ns + call.duration_ns;
     const isOutside = span && (end_ns <= edgeOf(span.first) || call.start_ns >= edgeOf(span.end));
     const parts = report.by === "category" ? slowCallParts(call) : [];
-    const spent = parts.slice(0, PARTS_IN_LINE).map((part) => `${part.name} ${formatShare(part)}`);
+    const spent = parts.filter(({permille}) => permille >= 10).slice(0, PARTS_IN_LINE)
+                      .map((part) => `${part.name}\u00a0${formatShare(part)}`);
     return element(
         "div", isOutside ? "slow-call outside" : "slow-call",
         element("b", "number", formatTime(call.duration_ns)), smallBar(parts, longest_ns),

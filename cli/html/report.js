@@ -26,7 +26,8 @@ const NONE = "(none)";
  * @typedef {Site & {category: string, sampled: boolean, parent: number | null}} Stack Its parent
  *     comes before it.
  *
- * @typedef {{name: string, host: string, process?: Task}} Task A thread or a process.
+ * @typedef {{name: string, host: string, count: number, process?: Task}} Task A thread or a process.
+ *     A thread may stand for `count` that have ended.
  *
  * @typedef {object} PathKeys
  * @property {number | null} stack
@@ -132,7 +133,7 @@ function readReport(text) {
     const part = (category, func) => byCategory ? names[category] : functions[func]?.part ?? NONE;
 
     /** @type {(values: any[]) => Task} */
-    const task = ([name, host]) => ({name: names[name], host: names[host]});
+    const task = ([name, host, count]) => ({name: names[name], host: names[host], count});
     const processes = packed.process_names.map(task);
     const threads = packed.thread_names.map(task);
     /** @type {(values: any[]) => Stack} */

@@ -57,8 +57,20 @@ function stepsArea(tops, peak, part) {
 }
 
 /**
+ * Sparse samples can crowd more of a thread's time into an interval than fits. Such a spike is not
+ * real, so it must not set the scale.
+ * @param {ThreadTally[]} tallies
+ */
+function peakOf(tallies) {
+    const sums = new Float64Array(report.axis.count);
+    for (const [{count}, own] of groupBy(tallies, ({thread}) => thread))
+        loadsOf(own).forEach((load, interval) => sums[interval] += Math.min(load, count));
+    return Math.max(...sums);
+}
+
+/**
  * Its height stands for `peak`, which is at least `leastPeak`.
- * @param {Tally[]} tallies
+ * @param {ThreadTally[]} tallies
  * @param {number} leastPeak
  */
 function stackedChart(tallies, leastPeak) {
@@ -67,7 +79,7 @@ function stackedChart(tallies, leastPeak) {
         tops = tops.map((top, interval) => top + loads[interval]);
         return {part, tops};
     });
-    const peak = Math.max(leastPeak, ...tops);
+    const peak = Math.max(leastPeak, peakOf(tallies));
     const chart = document.createElementNS(SVG, "svg");
     chart.setAttribute("viewBox", "0 0 100 100");
     chart.setAttribute("preserveAspectRatio", "none");

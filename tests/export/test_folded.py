@@ -45,6 +45,9 @@ class Folded(traces.TestCase):
         }
         self.assertEqual(self.stacks(self.trace(*traces.COMPILER)), expected)
 
+    def test_the_openmp_library_has_a_frame(self):
+        self.assertEqual(self.stacks(self.trace(traces.OPENMP)), {"relax": 10, "relax;[(openmp)]": 30, "relax;row": 60})
+
     def test_equal_stacks_make_one_line(self):
         first = self.trace(timed("main", 0, timed("read", 1, detail("a.txt", 2)), timed("read", 4, file="b.c")))
         second = self.trace(timed("main", 0, timed("read", 8, category="io")), path="second.json")

@@ -160,6 +160,12 @@ class OtherTraces(page.TestCase):
         self.assertEqual(lines("#details-body tr"), rows)
         self.assertEqual(texts(".frame"), ["all", "compile", "~[memory]", "~hash"])
 
+    def test_the_openmp_library_has_a_frame_and_counts_as_its_callers(self):
+        self.open(self.trace(traces.OPENMP), address="#function=relax&file=app.c")
+        self.assertEqual(texts(".frame"), ["all", "relax", "row", "[(openmp)]"])
+        self.assertRegex(find("#function-facts").text, "^self 40.0 ms")
+        self.assertEqual(lines("#total-callees .entry"), [["row", "60.0 ms", "60.0%"], ["(itself)", "40.0 ms", "40.0%"]])
+
     def test_no_traced_time(self):
         self.open(self.trace())
         self.assertRegex(find("#notes").text, "^No traced code ran[^\n]*$")

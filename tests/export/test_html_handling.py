@@ -163,7 +163,7 @@ class OtherTraces(page.TestCase):
 
     def test_a_pools_threads_keep_their_ids_on_a_phone(self):
         self.use_screen(360, 740, phone=True)
-        self.open(self.trace(*(thread(traces.WAITER, name="storage-worker", tid=tid) for tid in (4101, 4102))))
+        self.open(self.trace(*(thread(traces.WAITER, name="storage-compaction-worker", tid=tid) for tid in (4101, 4102))))
         shown = texts("#waiting-threads .swatched")[:2]
         self.assertEqual([name.partition("…")[2] for name in shown], [" (4101)", " (4102)"])
 

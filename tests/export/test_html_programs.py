@@ -53,7 +53,7 @@ class Programs(page.TestCase, sampling.TestCase):
         self.open(run.traces)
         self.assertEqual(texts("#times [aria-pressed=true]"), ["CPU time"])
         self.assert_near(ms_by_name("parts")["commands"], run.clock_ms["sort_keys"])
-        self.assertGreater(ms_by_name("wait-kinds")["poll"], 200)
+        self.assertGreater(sum(ms for wait, ms in ms_by_name("wait-kinds").items() if wait in ("poll", "ppoll")), 200)
 
         self.assertEqual(lines("#latency-body tr")[0][:2], ["request", "40"])
         self.assertRegex(texts(".slow-call p")[0], "SORTcommands")

@@ -130,7 +130,7 @@ class Server(page.TestCase):
 
     def test_a_slow_call_is_explained_and_leads_to_its_window(self):
         self.assertEqual(texts(".slow-call > b"), ["280 ms", "50.0 ms"])
-        self.assertRegex(texts(".slow-call p")[0], "^at 510 ms on main.*SORT <all>commands 75.0% · parser 25.0%")
+        self.assertRegex(texts(".slow-call p")[0], "^at 510 ms on main.*SORT <all>commands\\s75.0% · parser\\s25.0%")
         find(".slow-call .link").click()
         self.assertEqual(find("#window-options").text, "--from 0.51s --until 0.79s")
         self.assertEqual(texts(".slow-call.outside > b"), ["50.0 ms"])
@@ -209,6 +209,11 @@ class OtherTraces(page.TestCase):
         self.open("--from", "500ms", "--until", "900ms", "--time", "cpu", self.trace(*SERVER))
         self.assertEqual(texts("#ticks span")[0], "500 ms")
         self.assertEqual(charted(find("#chart svg"), 10, 90), ["commands", "parser"])
+
+    def test_samples_that_overlap_do_not_give_one_thread_two_cores(self):
+        late = working("sort", "commands", (500, 510))
+        self.open("--time", "cpu", self.trace(working("parse", "parser", (0, 490), (500, 1000)), late))
+        self.assertEqual(texts("#chart-peak"), ["1.00 cores at the top"])
 
     def test_processes_that_start_apart_share_one_axis(self):
         late = self.trace(working("late", "second", (0, 500)), path="late.json", pid=200, start_ms=500, duration_ms=500)

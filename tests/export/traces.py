@@ -27,6 +27,9 @@ COMPILER = [
 # 100 ms, of which 30 are CPU time.
 WAITER = timed("main", 20, sampled("poll", 80, "loop", cpu_ms=10, waits={"epoll_wait": 65}), cpu_ms=20)
 
+# The inner node is the time that relax spends in the OpenMP library.
+OPENMP = timed("relax", 10, timed("relax", 30, category="(openmp)", calls=0), timed("row", 60), category="solver")
+
 AWKWARD = [thread(timed(name, 1, category=name, file=name), name=name) for name in AWKWARD_NAMES]
 
 
