@@ -35,6 +35,7 @@ static void add_process(struct summary *summary, const struct tree *tree,
         summary->unusable_events += process->lost[PROFILE_LOST_SCOPES];
     summary->overlaps = add_known(summary->overlaps, process->overlaps);
     summary->blind_spots |= process->blind_spots;
+    summary->has_sampled_code |= process->ran_sampled_code;
     summary->was_paused |= process->was_paused;
     summary->foreign_count += !process->id && process->source != PROFILE_FROM_PERF;
     summary->perf_count += process->source == PROFILE_FROM_PERF;

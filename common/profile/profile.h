@@ -160,10 +160,11 @@ struct profile_process {
     uint64_t overlaps; /* another tool's slices that overlapped without nesting */
     uint32_t blind_spots;
     enum profile_source source;
-    bool has_latencies; /* its runtime kept them, so a site that has none had no finished call */
-    bool was_paused;    /* for any part of the run */
-    bool complete;      /* it reached exit() or _exit(); false while it still runs */
-    bool running;       /* read from the recording of a live process; not stored in a trace */
+    bool has_latencies;    /* its runtime kept them, so a site that has none had no finished call */
+    bool was_paused;       /* for any part of the run */
+    bool ran_sampled_code; /* outside any scope, whether or not a sample fell on it */
+    bool complete;         /* it reached exit() or _exit(); false while it still runs */
+    bool running;          /* read from the recording of a live process; not stored in a trace */
 };
 
 /* Finished spans. One site may have several of these. */

@@ -30,6 +30,7 @@ static const struct schema_column process_columns[] = {
     {FIELD(process, has_latencies), .highest = 1},
     {FIELD(process, lost[PROFILE_LOST_LATENCIES]), .type = COLUMN_AMOUNT},
     {FIELD(process, was_paused), .highest = 1},
+    {FIELD(process, ran_sampled_code), .highest = 1},
 };
 _Static_assert(PROFILE_LOSS_KINDS == 7, "every loss needs a column");
 

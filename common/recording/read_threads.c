@@ -287,6 +287,8 @@ static void add_thread(struct reading *reading, uint64_t lifetime_ns)
             larger_of(wall_clock_end(reading->clock, reading->from->end), thread.start_ns);
     }
     reading->thread = profile_add_thread(access->profile, &thread);
+    access->profile->processes[access->process].ran_sampled_code |=
+        from->sampled && access->header.has_sampled_sites;
 }
 
 static void read_thread(struct reading *reading, const struct snapshot_thread *from)

@@ -104,6 +104,10 @@ class Empty(made_up.TestCase):
         events = [{"ph": phase, "name": "n", "cat": "c", "id": 1, "ts": ts, "pid": 1, "tid": 1} for phase, ts in (("b", 1), ("e", 9))]
         self.assertIn("'ttrace latency'", self.ttrace("report", self.work.write("other.json", json.dumps(events))).stdout)
 
+    def test_sampled_code_that_no_sample_fell_on_has_run(self):
+        path = self.trace(thread(untraced_ms=5), ran_sampled_code=True)
+        self.assertIn("No sample fell in traced code", self.ttrace("report", path).stdout)
+
     def test_no_traced_code_ran_only_if_none_did(self):
         for parts, options, phrase in (
             ([], [], "No traced code ran"),

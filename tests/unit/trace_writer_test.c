@@ -122,6 +122,7 @@ static void add_full_process(struct profile *profile, const struct profile_site 
         .lost = {1, 2, 3, 4, 5, 6, 8},
         .has_latencies = true,
         .was_paused = true,
+        .ran_sampled_code = true,
         .overlaps = 7,
         .blind_spots = PROFILE_BLIND_STARVED,
         .source = rank ? PROFILE_FROM_PLUGIN : PROFILE_FROM_PERF,
@@ -193,7 +194,7 @@ static void every_field_has_a_column(void **state)
 {
     (void)state;
     static const size_t padding[PROFILE_TABLE_COUNT] = {
-        [PROFILE_TABLE(processes)] = 5, /* with `running` */
+        [PROFILE_TABLE(processes)] = 4, /* with `running` */
         [PROFILE_TABLE(threads)] = 4,   [PROFILE_TABLE(nodes)] = 11, [PROFILE_TABLE(stretches)] = 4,
         [PROFILE_TABLE(rules)] = 3,     [PROFILE_TABLE(events)] = 7,
     };
