@@ -71,9 +71,9 @@ class Names(sampling.TestCase):
         arguments = self.write_tree()
         for compiler in COMPILERS:
             with self.subTest(compiler=compiler.name):
-                rules = "category front lex\ncategory spinning spin\ncategory back file:net/\n"
+                rules = "category front lex\ncategory spinning spin\ncategory back file:net/\ncategory zip lib:pack\n"
                 run = self.sample(self.work.build(compiler, *arguments, filter_text=rules))
-                self.assert_categories(run, {"front": ["lex"], "spinning": ["spin"], "back": ["send", "pack"]})
+                self.assert_categories(run, {"front": ["lex"], "spinning": ["spin"], "back": ["send"], "zip": ["pack"]})
                 self.assertEqual(len(list(self.work.folder.glob("*.json")) + list(run.traces.iterdir())), 1)
 
     def test_debug_information_of_other_kinds(self):
@@ -91,6 +91,19 @@ class Names(sampling.TestCase):
         run = self.sample(self.build_stacks("-s"), "callers")
         self.assert_near(run.self_ms("function")["(stacks)"], sum(run.clock_ms.values()))
         self.assertIn("stacks has no debug information", run.result.stderr)
+
+    def test_a_linkers_stub_needs_no_debug_information(self):
+        self.work.write("tiny.c", """
+            #include "burn.h"
+            void tiny(void) {}
+            void work(void) { REPEAT_FOR("work", 300, for (int i = 0; i < 100000; i++) tiny()); }
+        """)
+        self.work.write("main.c", "void work(void); int main(void) { work(); }\n")
+        self.work.run(CC, "-g", "-fPIC", "-shared", f"-I{PROGRAMS}", "tiny.c", "-o", "libtiny.so")
+        self.work.run(CC, "-g", "main.c", self.work.folder / "libtiny.so", "-o", "app")
+        run = self.sample("./app")
+        self.assert_near(run.under_ms("main;work"), run.clock_ms["work"], run.folded)
+        self.assertEqual(run.notes, [])
 
     def test_a_binary_that_is_overwritten_during_the_run(self):
         self.build_stacks("-g")

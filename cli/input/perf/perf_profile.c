@@ -212,6 +212,16 @@ static uint32_t *add_nodes(struct conversion *conversion)
     return node_of;
 }
 
+/* Where a binary has all its symbols, code that has none is a linker's stub, and needs no source.
+ */
+static bool lacks_source(struct code_sites *code, struct code_place place)
+{
+    struct place_sites sites = code_sites_at(code, place.binary, place.address);
+
+    return !sites.has_source &&
+           (sites.symbol || !code_sites_symbols(code, place.binary)->has_locals);
+}
+
 /* For each binary, as perf_notes_print() wants it. */
 static uint64_t *count_sourceless(struct conversion *conversion, const uint32_t *node_of)
 {
@@ -228,7 +238,7 @@ static uint64_t *count_sourceless(struct conversion *conversion, const uint32_t 
         if (samples->binaries.items[place.binary].is_system ||
             node_of[index] == node_of[key->parent])
             blamed[index] = blamed[key->parent];
-        else if (!code_sites_at(conversion->frames.code, place.binary, place.address).has_source)
+        else if (lacks_source(conversion->frames.code, place))
             blamed[index] = place.binary;
     }
     for (size_t index = 0; index < samples->stretches.count; index++) {
