@@ -8,7 +8,7 @@ from sampling import CC, COMPILERS, PROGRAMS
 SOURCES = {
     "src/main.c": "void lex(void), send(void); int main(void) { lex(); send(); }",
     "src/parse/lex.c": '#include "burn.h"\n#include "../../util/spin.h"\nvoid lex(void) { BURN("lex", 100); spin(); }',
-    "src/net/send.c": '#include "burn.h"\nvoid pack(void); void send(void) { BURN("send", 100); pack(); }',
+    "src/net/send.c": '#include "burn.h"\nvoid pack(void); void send(void) { BURN("send", 100); pack(); RETURN_HERE(); }',
     "util/spin.h": 'static inline void spin(void) { BURN("spin", 100); }',
     "pack.c": '#include "burn.h"\nvoid pack(void) { BURN("pack", 100); }',
 }
