@@ -132,7 +132,7 @@ static void add_rest(struct division *division, const struct tally *holder, doub
 }
 
 /* Of a proportion among weighted samples. Samples that all agree are no proof that others would
- * have, so two more are imagined that do not. */
+ * have, so two more are imagined that do not. Where there are none, one is imagined. */
 static double variance_of(const struct division *division, const struct share *share, bool cpu,
                           bool waiting)
 {
@@ -146,9 +146,9 @@ static double variance_of(const struct division *division, const struct share *s
         double one = holder->squares / holder->weight,
                scale = own_ns(division, holder) / holder->weight;
 
-        variance =
-            scale * scale *
-            ((1 - p) * (1 - p) * squares + p * p * (holder->squares - squares + 2 * one * one));
+        variance = scale * scale *
+                   ((1 - p) * (1 - p) * (p > 0 ? squares : one * one) +
+                    p * p * (holder->squares - squares + 2 * one * one));
     }
 
     /* A group's borrowers all err alike, so each has its part of the variance of their sum. */

@@ -142,7 +142,10 @@ static void divide(struct batch *batch, struct profiler *profiler,
                                  : shares[at].as == AS_SEEN
                                      ? sample->node
                                      : places_wait(profiler, sample->place, shares[at].wait);
-            places_add_sample(node, part);
+            if (sample->activity == ACTIVITY_TICKED && shares[at].as == AS_CPU && !is_steady(batch))
+                places_add_tick(node, part);
+            else
+                places_add_sample(node, part);
             if (shares[at].as == AS_CPU && batch->cpu_since)
                 places_note_within(profiler, node, batch->cpu_since, end, part);
             else

@@ -57,6 +57,15 @@ void places_add_sample(recording_ref node, uint64_t ticks)
     }
 }
 
+/* Ticks come at fixed times, and the scheduler acts on them too. By measurement, they err as much
+ * as half as many random samples would. */
+void places_add_tick(recording_ref node, uint64_t ticks)
+{
+    places_add_sample(node, ticks);
+    if (node)
+        records_node(node)->squares += (double)ticks * (double)ticks;
+}
+
 void places_remove_sample(recording_ref node, uint64_t ticks)
 {
     if (node) {

@@ -18,6 +18,9 @@ recording_ref places_wait(struct profiler *profiler, recording_ref place, int wa
 void places_add_sample(recording_ref node, uint64_t ticks);
 void places_remove_sample(recording_ref node, uint64_t ticks);
 
+/* The same for good, for a sample that the tick has taken between short sleeps. */
+void places_add_tick(recording_ref node, uint64_t ticks);
+
 /* Gives it time that is no estimate, and notes in the history that this ended at `end`. */
 void places_add_exact(struct profiler *profiler, recording_ref node, uint64_t end, uint64_t ticks);
 

@@ -1,6 +1,11 @@
 #include "runtime/sampling/rota.h"
 
-enum { FEW = 16, FEWEST_RESTING_VISITS = 2, REST_AFTER_NS = 50000000 };
+enum {
+    FEW = 16,
+    NS_PER_RESTING_VISIT = 140000,
+    FEWEST_RESTING_VISITS = 2,
+    REST_AFTER_NS = 50000000
+};
 
 /* A ring, with whoever is next at its head. */
 struct queue {
@@ -50,7 +55,7 @@ void rota_begin_round(uint64_t interval_ns)
 {
     queues[false].visits_left = queues[false].count;
     queues[true].visits_left = smaller_of(
-        queues[true].count, larger_of(interval_ns / ROTA_NS_PER_VISIT, FEWEST_RESTING_VISITS));
+        queues[true].count, larger_of(interval_ns / NS_PER_RESTING_VISIT, FEWEST_RESTING_VISITS));
 }
 
 struct watch *rota_next(void)
