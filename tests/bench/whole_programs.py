@@ -13,6 +13,7 @@ from slow_down import compile_slow_down, slow_down
 from workloads import Workload, build
 
 RUNS = 5
+SLOW_DOWN_TARGETS = {"Duktape": "1.07", "Lua": "1.09", "JSON": "1.06"}
 
 
 def traced(traces: Path, program: Path, workload: Workload) -> Command:
@@ -56,15 +57,15 @@ def measure_workload(bench: Bench, workload: Workload, compiler: Compiler) -> It
     flags = bench.plugin_flags(workload.filter_file)
     plain = build(bench, workload, compiler, "plain", [])
     sampled = build(bench, workload, compiler, "sampled", flags)
-    yield "slow-down", "1.15", slow_down_of(bench, workload, plain.program, sampled.program)
+    yield "slow-down", SLOW_DOWN_TARGETS[workload.name], slow_down_of(bench, workload, plain.program, sampled.program)
     yield "points misplaced", "5", misplaced(bench, workload, compiler, sampled.program)
     if workload.name == "Duktape":
         libraries = (as_library(bench, workload, compiler, *form) for form in [("lib", []), ("sampled-lib", flags)])
-        yield "slow-down as a shared library", "1.22", slow_down_of(bench, workload, *libraries)
+        yield "slow-down as a shared library", "1.12", slow_down_of(bench, workload, *libraries)
         phases = build(bench, workload, compiler, "phases", bench.plugin_flags(workloads.duktape("phases.filter").filter_file))
         yield "slow-down with timed phases", "1.01 ± 0.03", slow_down_of(bench, workload, plain.program, phases.program)
     yield "compile time", "+20%", f"{compile_slow_down(plain.compile_commands, sampled.compile_commands) - 1:+.0%}"
-    yield "code size", "+40%", f"{sampled.code_bytes() / plain.code_bytes() - 1:+.0%}"
+    yield "code size", "+28%", f"{sampled.code_bytes() / plain.code_bytes() - 1:+.0%}"
 
 
 def rows_of(bench: Bench, workload: Workload, peer_notes: dict[str, str]) -> Iterator[Row]:
