@@ -224,7 +224,7 @@ static void wait_for_team(struct profiler *profiler, const struct parcel *parcel
                           recording_ref body, uint64_t now)
 {
     struct origin origin = origin_of(parcel->origin);
-    uint32_t site = library_site(body, origin.site);
+    uint32_t site = library_site(body, origin.site), context = profiler->word->context;
     struct push scope = {tree_key(body, site), &origin.context, now, .marks = FRAME_WAITS_FOR_TEAM};
     uint64_t token;
 
@@ -232,12 +232,14 @@ static void wait_for_team(struct profiler *profiler, const struct parcel *parcel
         !records_contain(parcel->team, sizeof(struct recording_team)))
         return;
     STORE(profiler->thread->team_wait, recording_wait_for(parcel->team, parcel->region));
-    if (open_again(profiler, scope, &token))
-        return;
+    if (!open_again(profiler, scope, &token)) {
+        recording_ref node = tree_scope_node(profiler, body, site, origin.context);
 
-    recording_ref node = tree_scope_node(profiler, body, site, origin.context);
-    if (node)
-        scope_open(profiler, &(struct opening){site, node, FRAME_WAITS_FOR_TEAM, .at = &now});
+        if (node)
+            scope_open(profiler, &(struct opening){site, node, FRAME_WAITS_FOR_TEAM, .at = &now});
+    }
+    /* What runs next may be the body of an untraced region, which the wait has not called. */
+    STORE(profiler->word->context, context);
 }
 
 HOT void end_scope(struct profiler *profiler, uint64_t token, uint64_t now)

@@ -157,8 +157,16 @@ void scope_close_team_wait(struct profiler *profiler)
     const struct recording_frame *top = innermost(view);
     uint64_t end = top ? team_wait_end(view, top) : RECORDING_STILL_WAITS;
 
-    if (end != RECORDING_STILL_WAITS)
-        scope_close(profiler, end);
+    if (end == RECORDING_STILL_WAITS)
+        return;
+
+    struct ttrace_word word = *view.word;
+    scope_close(profiler, end);
+    if (word.site > TTRACE_SITE_IDLE) { /* sampled code has begun since */
+        view.thread->sampled |= !((const struct recording_frame *)at(view, top->below))->below;
+        STORE(view.word->context, word.context);
+        STORE(view.word->site, word.site);
+    }
 }
 
 static struct recording_frame *find(struct view view, uint64_t token, size_t *depth)

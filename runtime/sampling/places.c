@@ -1,6 +1,7 @@
 #include "runtime/sampling/places.h"
 
 #include "runtime/profiler/history.h"
+#include "runtime/profiler/scope.h"
 #include "runtime/profiler/tree.h"
 #include "runtime/recording/names.h"
 
@@ -19,15 +20,22 @@ recording_ref places_of_word(struct profiler *profiler, const struct ttrace_word
 {
     if (word->owner != profiler->owner || !tree_has_scope(profiler, word->node))
         return 0;
+
+    /* An OpenMP worker may have left its last barrier, though it has run no hook since. */
+    recording_ref after_wait =
+        records_node(word->node)->key & TREE_OPENMP_KEY ? scope_node_after_team_wait(profiler) : 0;
+    recording_ref scope = after_wait ? after_wait : word->node;
     if (!names_is_site(word->site) || !names_is_context(word->context))
-        return word->node;
+        return scope;
 
     recording_ref place = tree_child_locked(
-        profiler, word->node, RECORDING_SAMPLED, word->site,
+        profiler, scope, RECORDING_SAMPLED, word->site,
         ttrace_context_enter(word->context, names_category_of(word->site)), TREE_SITE);
     if (!place)
         profiler_count_loss(profiler, PROFILE_LOST_SAMPLES);
-    return place ? place : word->node;
+    if (after_wait == profiler->root)
+        profiler->thread->sampled = true;
+    return place ? place : scope;
 }
 
 /* The id of its name, or 0. */

@@ -280,8 +280,9 @@ void watch_see(struct watch *watch, const struct sighting *sighting, const struc
                               ? places_of_word(profiler, &sighting->word)
                               : watch->place;
     recording_ref after_wait = scope_node_after_team_wait(profiler);
-    /* An OpenMP worker has left its last barrier, though it has run no hook since. */
-    if (after_wait)
+    /* An OpenMP worker's wait also ends while it sleeps, and while its word cannot be read. */
+    if (after_wait && !(place && records_node(place)->kind == RECORDING_SAMPLED &&
+                        records_node(place)->parent == after_wait))
         place = after_wait;
     has_moved |= place && place != watch->place;
     /* After its last destructor, a thread's life goes on only while it runs traced code. */

@@ -120,16 +120,37 @@ OPAQUE static void shrinking(void)
     }
 }
 
+OPAQUE static void brief(void)
+{
+#pragma omp parallel num_threads(2)
+    __asm__ volatile("");
+}
+
+// It is sampled under every filter.
+OPAQUE static void kernel(void)
+{
+    rest(60);
+    helper(20);
+    rest(60);
+    __asm__ volatile("");
+}
+
+// The filter leaves the second region alone. It finds a worker whose wait in the first is still
+// open.
+OPAQUE static void untraced(void)
+{
+    brief();
+#pragma omp parallel num_threads(2)
+    kernel();
+}
+
 int main(int argc, char **argv)
 {
     static const struct {
         const char *name;
         void (*run)(void);
-    } kinds[] = {{"barrier", barrier},
-                 {"reduction", reduction},
-                 {"nested", nested},
-                 {"tasks", tasks},
-                 {"shrinking", shrinking}};
+    } kinds[] = {{"barrier", barrier}, {"reduction", reduction}, {"nested", nested},
+                 {"tasks", tasks},     {"shrinking", shrinking}, {"untraced", untraced}};
 
     // The library starts its threads here, where nothing is traced.
 #pragma omp parallel num_threads(2)

@@ -12,7 +12,7 @@ from support.kept_builds import kept_build
 SOURCE = Path(__file__).with_name("regions.c")
 MS = 1_000_000
 LIBRARY = "(openmp)"
-SAMPLED = "category phase uneven barrier reduction nested tasks shrinking\ncategory step inner spawn\ncategory helper helper\n"
+SAMPLED = "category phase uneven barrier reduction nested tasks shrinking\ncategory step inner spawn brief\ncategory helper helper\ncategory kernel kernel\n"
 FILTERS = {"sampled": SAMPLED, "timed": SAMPLED + "include uneven barrier reduction nested tasks shrinking inner spawn helper\n"}
 # Debian's OpenMP libraries of two Clangs conflict, so only one Clang has its own.
 COMPILERS = support.one_of_each_family(
@@ -97,6 +97,16 @@ class Regions(support.TestCase):
 
     def helper_share(self, payer):
         return {"helper": support.column(self.answer("callers", "--time", "wall", "helper"), "self_ns")[payer] / sum(self.true["worked"])}
+
+    @everywhere("passive")
+    def test_an_untraced_region_after_a_traced_one(self):
+        def shares():
+            payers = support.column(self.answer("callers", "--time", "wall", "kernel"), "self_ns")
+            self.assertNotIn(LIBRARY, payers)
+            return {"kernel": self.times()["kernel"] / (sum(self.true["worked"]) * 6 / 7),
+                    "helper": self.helper_share("kernel")["helper"] * 7}
+
+        self.assert_true_shares("untraced", shares)
 
     @everywhere("passive")
     def test_a_reduction(self):
