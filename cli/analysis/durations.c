@@ -1,27 +1,13 @@
 #include "cli/analysis/durations.h"
 
 #include "cli/base/allocate.h"
+#include "common/base/search.h"
 #include "common/profile/figures.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 enum { PRECISE_BITS = 7, MOST_ROUND_BINS = 20 };
-
-static size_t first_bin_from(const struct durations *durations, uint64_t low_ns)
-{
-    size_t first = 0, end = durations->bin_count;
-
-    while (first < end) {
-        size_t middle = first + (end - first) / 2;
-
-        if (durations->bins[middle].low_ns < low_ns)
-            first = middle + 1;
-        else
-            end = middle;
-    }
-    return first;
-}
 
 void durations_add(struct durations *durations, uint64_t calls, uint64_t ns, uint64_t min_ns,
                    uint64_t max_ns)
@@ -30,7 +16,8 @@ void durations_add(struct durations *durations, uint64_t calls, uint64_t ns, uin
 
     int spare_bits = 64 - __builtin_clzll(ns | 1) - PRECISE_BITS;
     uint64_t width = spare_bits > 0 ? 1ULL << spare_bits : 1, low_ns = ns / width * width;
-    size_t at = first_bin_from(durations, low_ns);
+    size_t at =
+        low_ns ? SEARCH_COUNT_UP_TO(durations->bins, durations->bin_count, low_ns, low_ns - 1) : 0;
 
     if (!calls)
         return;

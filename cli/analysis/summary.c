@@ -3,6 +3,7 @@
 #include "cli/analysis/interval_rows.h"
 #include "cli/analysis/known_names.h"
 #include "cli/base/allocate.h"
+#include "common/base/proportion.h"
 
 #include <stdlib.h>
 
@@ -11,8 +12,7 @@ uint64_t unsampled_part_ns(const struct figures *figures, enum time_kind time)
     if (time == TIME_WALL || !figures->unsampled_ns || figures->cpu_ns == PROFILE_UNKNOWN)
         return figures->unsampled_ns;
 
-    uint64_t cpu_ns =
-        (uint64_t)((unsigned __int128)figures->unsampled_ns * figures->cpu_ns / figures->self_ns);
+    uint64_t cpu_ns = proportion_of(figures->unsampled_ns, figures->cpu_ns, figures->self_ns);
     return time == TIME_CPU ? cpu_ns : figures->unsampled_ns - cpu_ns;
 }
 

@@ -40,27 +40,8 @@ static int longest_first(const void *left, const void *right)
                          ((const struct category_time *)left)->ns);
 }
 
-static struct category_times sorted(struct category_times times)
-{
-    allocate_sort(times.items, times.count, sizeof *times.items, longest_first);
-    return times;
-}
-
-struct category_times thread_categories(const struct profile *profile, const struct time_map *map,
-                                        uint32_t thread, struct period period)
-{
-    struct tally tally = {.profile = profile};
-    bool *wanted = allocate(profile->node_count, sizeof *wanted);
-
-    for (size_t node = 0; node < profile->node_count; node++)
-        wanted[node] = profile->nodes[node].thread == thread;
-    time_shares_visit_period(map, period, wanted, add_share, &tally);
-    free(wanted);
-    return sorted(tally.times);
-}
-
-struct period slow_call_period(const struct profile *profile, const struct time_map *map,
-                               const struct profile_slow_call *call)
+static struct period slow_call_period(const struct profile *profile, const struct time_map *map,
+                                      const struct profile_slow_call *call)
 {
     const struct profile_process *process =
         &profile->processes[profile->latencies[call->latency].process];
@@ -135,5 +116,6 @@ struct category_times slow_call_categories(const struct profile *profile,
         free(wanted);
     }
     scale_to(&tally, call->duration_ns);
-    return sorted(tally.times);
+    allocate_sort(tally.times.items, tally.times.count, sizeof *tally.times.items, longest_first);
+    return tally.times;
 }

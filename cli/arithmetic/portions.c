@@ -1,6 +1,7 @@
 #include "cli/arithmetic/portions.h"
 
 #include "cli/base/allocate.h"
+#include "common/base/search.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -38,16 +39,7 @@ void portions_free(struct portions *portions)
 
 size_t edges_after(const struct edges *edges, uint64_t ns)
 {
-    size_t low = 0, high = edges->count;
-
-    while (low < high) {
-        size_t middle = low + (high - low) / 2;
-        if (edges->times[middle] > ns)
-            high = middle;
-        else
-            low = middle + 1;
-    }
-    return low;
+    return search_count_up_to(edges->times, edges->count, sizeof *edges->times, 0, ns);
 }
 
 void spread_free(struct spread *spread)

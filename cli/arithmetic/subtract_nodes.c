@@ -5,6 +5,7 @@
 
 #include "cli/arithmetic/portions.h"
 #include "cli/base/allocate.h"
+#include "common/base/proportion.h"
 #include "common/base/record_set.h"
 
 #include <stdlib.h>
@@ -26,8 +27,8 @@ static uint64_t next_share(struct division *division, uint64_t weight)
     if (!weight)
         return 0;
     division->weight_so_far += weight;
-    division->given_so_far = (uint64_t)((unsigned __int128)division->amount *
-                                        division->weight_so_far / division->weight);
+    division->given_so_far =
+        proportion_of(division->amount, division->weight_so_far, division->weight);
     return division->given_so_far - before;
 }
 

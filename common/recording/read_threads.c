@@ -1,5 +1,6 @@
 #include "common/recording/read_threads.h"
 
+#include "common/base/proportion.h"
 #include "common/recording/shares.h"
 
 enum { MOST_PAUSES_IN_A_STRETCH = 16 };
@@ -247,8 +248,7 @@ static void add_stretch(struct reading *reading, struct recording_stretch from)
         uint64_t end = pauses < MOST_PAUSES_IN_A_STRETCH
                            ? smaller_of(wall_clock_next_pause(reading->clock, from.start), from.end)
                            : from.end;
-        uint64_t ticks = (uint64_t)((unsigned __int128)from.ticks * (end - from.start) /
-                                    (from.end - from.start));
+        uint64_t ticks = proportion_of(from.ticks, end - from.start, from.end - from.start);
         struct profile_stretch stretch = {
             .start_ns = wall_clock_start(reading->clock, from.start),
             .end_ns = wall_clock_end(reading->clock, end),

@@ -1,6 +1,7 @@
 #include "common/recording/wall_clock.h"
 
 #include "common/base/array.h"
+#include "common/base/search.h"
 
 static void add_gap(struct wall_clock *clock, struct recording_access *access,
                     struct recording_gap gap)
@@ -35,18 +36,9 @@ void wall_clock_free(struct wall_clock *clock)
     array_free(clock->gaps, clock->capacity, sizeof *clock->gaps);
 }
 
-static size_t gaps_before(const struct wall_clock *clock, uint64_t time)
+static size_t gaps_up_to(const struct wall_clock *clock, uint64_t time)
 {
-    size_t low = 0, high = clock->count;
-
-    while (low < high) {
-        size_t middle = low + (high - low) / 2;
-        if (clock->gaps[middle].at < time)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+    return SEARCH_COUNT_UP_TO(clock->gaps, clock->count, at, time);
 }
 
 static uint64_t wall_ns(const struct wall_clock *clock, uint64_t time, size_t gaps)
@@ -60,16 +52,16 @@ static uint64_t wall_ns(const struct wall_clock *clock, uint64_t time, size_t ga
 
 uint64_t wall_clock_start(const struct wall_clock *clock, uint64_t time)
 {
-    return wall_ns(clock, time, gaps_before(clock, time + 1));
+    return wall_ns(clock, time, gaps_up_to(clock, time));
 }
 
 uint64_t wall_clock_end(const struct wall_clock *clock, uint64_t time)
 {
-    return wall_ns(clock, time, gaps_before(clock, time));
+    return wall_ns(clock, time, time ? gaps_up_to(clock, time - 1) : 0);
 }
 
 uint64_t wall_clock_next_pause(const struct wall_clock *clock, uint64_t time)
 {
-    size_t next = gaps_before(clock, time + 1);
+    size_t next = gaps_up_to(clock, time);
     return next < clock->count ? clock->gaps[next].at : UINT64_MAX;
 }

@@ -1,5 +1,7 @@
 #include "runtime/profiler/call_categories.h"
 
+#include "common/base/proportion.h"
+
 /* The first two bound the time under the lock. */
 enum { MOST_CHUNKS = 256, MOST_CALLERS = 64, MOST_SUMS = 64 };
 
@@ -50,11 +52,6 @@ static bool is_within_call(const struct recording_node *node)
     return node == call.node;
 }
 
-static uint64_t share_of(uint64_t ticks, uint64_t part, uint64_t whole)
-{
-    return (uint64_t)((unsigned __int128)ticks * part / whole);
-}
-
 static void add_stretch(const struct recording_stretch *stretch)
 {
     const struct recording_node *place = records_node(stretch->node), *scope;
@@ -68,8 +65,9 @@ static void add_stretch(const struct recording_stretch *stretch)
     scope = place->kind == RECORDING_SAMPLED ? records_node(place->parent) : place;
     if (is_within_call(scope))
         add(&call.samples, (uint16_t)scope->context,
-            (struct spent_part){share_of(stretch->ticks, overlap, stretch->end - stretch->start),
-                                (uint16_t)place->context});
+            (struct spent_part){
+                proportion_of(stretch->ticks, overlap, stretch->end - stretch->start),
+                (uint16_t)place->context});
 }
 
 static void add_history(const struct recording_thread *thread)
@@ -98,7 +96,7 @@ static void divide(struct spent_part timed)
         weight += sum->scope_category == timed.category ? sum->part.ticks : 0;
     for (const struct sum *sum = call.samples.items; sum < end && weight; sum++) {
         if (sum->scope_category == timed.category) {
-            uint64_t ticks = share_of(timed.ticks, sum->part.ticks, weight);
+            uint64_t ticks = proportion_of(timed.ticks, sum->part.ticks, weight);
 
             add(&call.result, 0, (struct spent_part){ticks, sum->part.category});
             timed.ticks -= ticks;

@@ -1,5 +1,6 @@
 #include "runtime/profiler/spent.h"
 
+#include "common/base/proportion.h"
 #include "runtime/base/clock.h"
 #include "runtime/profiler/timeline.h"
 
@@ -55,8 +56,7 @@ static struct spent_part next_part(struct callees *callees)
     struct spent_part part = callees->next++->part;
 
     if (callees->granted < callees->claimed)
-        part.ticks =
-            (uint64_t)((unsigned __int128)part.ticks * callees->granted / callees->claimed);
+        part.ticks = proportion_of(part.ticks, callees->granted, callees->claimed);
     return part;
 }
 

@@ -1,5 +1,6 @@
 #include "runtime/sampling/batch.h"
 
+#include "common/base/proportion.h"
 #include "runtime/sampling/places.h"
 
 enum {
@@ -108,7 +109,7 @@ static uint64_t next_part(struct divider *divider, const struct sample *sample)
     if (!(KIND(sample->activity) & share->kinds) || !divider->weight_left)
         return 0;
 
-    uint64_t part = (uint64_t)((unsigned __int128)share->ticks * weight / divider->weight_left);
+    uint64_t part = proportion_of(share->ticks, weight, divider->weight_left);
     share->ticks -= part;
     divider->weight_left -= weight;
     divider->owed += part;
