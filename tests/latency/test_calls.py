@@ -1,6 +1,5 @@
 """The runtime's histograms and slowest calls, against the program's own clock."""
 
-import json
 import math
 from pathlib import Path
 
@@ -12,7 +11,7 @@ MS = 1_000_000
 
 
 def latency(*arguments):
-    return json.loads(support.run(support.TTRACE, "latency", "--format", "json", *arguments).stdout)
+    return support.answer("latency", *arguments)
 
 
 class Calls(support.TestCase):

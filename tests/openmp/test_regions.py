@@ -45,7 +45,7 @@ class Regions(support.TestCase):
         return support.column(support.report(self.traces, by=by, options=["--time", "wall", *options]), "self_ns")
 
     def answer(self, command, *arguments):
-        return json.loads(support.run(support.TTRACE, command, "--format", "json", *arguments, self.traces).stdout)
+        return support.answer(command, *arguments, self.traces)
 
     def assert_true_shares(self, kind, shares):
         """`shares` gives figures over their true values. The median of three runs must be near 1."""

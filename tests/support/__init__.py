@@ -77,11 +77,16 @@ def run(*command, status=0, env=None, **options):
     return result
 
 
+def answer(command, *arguments):
+    """The JSON that one of ttrace's commands prints."""
+    return json.loads(run(TTRACE, command, "--format", "json", *arguments).stdout)
+
+
 def report(*traces, by="function", options=()):
     """The JSON of `ttrace report`. Its rows must hold as much time as those of another view, unless the process still runs."""
 
     def view(name):
-        return json.loads(run(TTRACE, "report", "--by", name, "--format", "json", *options, *traces).stdout)
+        return answer("report", "--by", name, *options, *traces)
 
     parsed = view(by)
     if not parsed["running"]:

@@ -15,10 +15,6 @@ def program(compiler=support.COMPILERS[0], language="c"):
     return kept_build(f"tasks_{compiler}_{len(language)}", compiler, arguments, "category backup sampled_*\n", [SOURCE]).folder / "tasks"
 
 
-def answer(command, *arguments):
-    return json.loads(support.run(support.TTRACE, command, "--format", "json", *arguments).stdout)
-
-
 def trace_of(folder):
     (path,) = folder.iterdir()
     return json.loads(path.read_text())
@@ -36,7 +32,7 @@ class Tasks(support.TestCase):
                 for number, ns in map(str.split, result.stdout.splitlines()):
                     true[{"3": "import", "2": "export", "4": "backup", "0": "(none)"}[number]] += int(ns)
 
-                payers = support.column(answer("callers", "disk", traces), "self_ns")
+                payers = support.column(support.answer("callers", "disk", traces), "self_ns")
                 self.assertEqual(payers.keys(), true.keys())
                 for category in ("import", "export", "backup"):
                     self.assert_near(payers[category], true[category])
@@ -49,7 +45,7 @@ class Tasks(support.TestCase):
                 self.assertEqual(support.column(workers, "self_ns")["import_all"], 0)
                 self.assert_near(workers["traced_ns"], true["import"])
 
-                latencies = {row["name"]: row for row in answer("latency", traces)["rows"]}
+                latencies = {row["name"]: row for row in support.answer("latency", traces)["rows"]}
                 self.assertEqual((latencies["job"]["calls"], latencies["import_all"]["calls"]), (8, 1))
                 self.assertEqual(latencies["import_all"]["max_ns"], support.column(under, "self_ns")["import_all"])
 
@@ -68,9 +64,9 @@ class Tasks(support.TestCase):
         report = support.report(traces, options=["--under", "start_relay"])
         calls = support.column(report, "calls")
         self.assertEqual((calls["relay"], calls["even"] + calls["odd"], report["lost_events"]), (20001, 20000, 0))
-        callers = support.column(answer("callers", "--by", "function", "relay", traces), "calls")
+        callers = support.column(support.answer("callers", "--by", "function", "relay", traces), "calls")
         self.assertEqual(callers, {"start_relay": 1, "even": calls["even"], "odd": calls["odd"]})
-        latencies = support.column(answer("latency", traces), "calls")
+        latencies = support.column(support.answer("latency", traces), "calls")
         self.assertEqual(latencies, calls)
 
     def test_chains_in_any_order_are_bounded(self):
