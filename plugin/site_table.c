@@ -1,5 +1,6 @@
 #include "plugin/site_table.h"
 
+#include "common/abi/site_key.h"
 #include "common/abi/site_packing.h"
 #include "common/base/array.h"
 #include "common/base/path.h"
@@ -16,6 +17,7 @@ struct site_table {
     size_t size, room;
     char *last_file;
     char *packed;
+    bool has_sampled;
 };
 
 struct site_table *site_table_create(void)
@@ -44,7 +46,20 @@ static void append(struct site_table *table, const char *text)
     table->size += size;
 }
 
-/* `site` has no null string. */
+/* The site as its entry has it, with no null string. The caller frees *file. */
+static struct site as_entry(const struct site *site, char **file)
+{
+    struct site entry = *site;
+    const char *symbol = site->symbol ? name_symbol(site->symbol) : site->name;
+
+    *file = must_have(strdup(site->file ? site->file : ""));
+    path_tidy(*file);
+    entry.file = **file ? *file : "<unknown>"; /* an empty one would be the entry before's */
+    entry.symbol = strcmp(symbol, site->name) != 0 ? symbol : "";
+    entry.category = site->category ? site->category : "";
+    return entry;
+}
+
 static void append_entry(struct site_table *table, const struct site *site)
 {
     char *head = site->library ? format_text("%c%u%c", site->kind, site->line, TTRACE_SITE_LIBRARY)
@@ -53,7 +68,7 @@ static void append_entry(struct site_table *table, const struct site *site)
 
     append(table, head);
     append(table, site->name);
-    append(table, strcmp(site->symbol, site->name) != 0 ? site->symbol : "");
+    append(table, site->symbol);
     append(table, same_file ? "" : site->file);
     append(table, site->category);
     free(head);
@@ -63,22 +78,33 @@ static void append_entry(struct site_table *table, const struct site *site)
 
 unsigned site_table_add(struct site_table *table, const struct site *site)
 {
-    char *file = must_have(strdup(site->file ? site->file : ""));
-    struct site whole = *site;
-
-    path_tidy(file);
-    whole.file = *file ? file : "<unknown>"; /* an empty one would be the entry before's */
-    whole.symbol = site->symbol ? name_symbol(site->symbol) : site->name;
-    whole.category = site->category ? site->category : "";
-
+    char *file;
+    struct site whole = as_entry(site, &file);
     unsigned count = site_table_count(table);
     unsigned slot =
         string_set_take(&table->keys, format_text("%c%u\n%s\n%s\n%s\n%s", whole.kind, whole.line,
                                                   whole.name, whole.symbol, file, whole.category));
     if (slot == count)
         append_entry(table, &whole);
+    table->has_sampled |= site->kind == TTRACE_SITE_SAMPLED;
     free(file);
     return slot;
+}
+
+uint32_t site_table_key(const struct site *site, const char *folder)
+{
+    char *file;
+    struct site entry = as_entry(site, &file);
+    uint32_t key = site_key(&(struct site_identity){
+        entry.name, entry.symbol, entry.file, entry.category, folder, entry.line, entry.library});
+
+    free(file);
+    return key;
+}
+
+uint32_t site_table_abi(const struct site_table *table)
+{
+    return table->has_sampled ? TTRACE_ABI_WITH_KEYS : TTRACE_ABI;
 }
 
 unsigned site_table_count(const struct site_table *table)

@@ -29,6 +29,12 @@ void site_table_free(struct site_table *table);
 /* Copies the site, and returns the index of its slot: the next one, or an equal site's. */
 unsigned site_table_add(struct site_table *table, const struct site *site);
 
+/* What a sampled site stores in the word. `folder` is its unit's. The site must be added too. */
+uint32_t site_table_key(const struct site *site, const char *folder);
+
+/* The `abi` of the table's unit. */
+uint32_t site_table_abi(const struct site_table *table);
+
 /* The number of slots. */
 unsigned site_table_count(const struct site_table *table);
 

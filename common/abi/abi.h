@@ -1,10 +1,15 @@
 /* What the plugin emits and the runtime serves. Objects outlive releases, so nothing here may
- * change: a later ABI gets a new number, and the runtime goes on serving this one.
+ * change: a later ABI gets a new number, and the runtime goes on serving the earlier ones.
  *
  * A *module* is a program or a shared library. Each has one hidden, weak `struct ttrace_module`
  * (ttrace.h) named TTRACE_MODULE_SYMBOL. It starts as zeros, but for a `word_offset` of
  * TTRACE_PARKED_*. A *unit* is a table of sites; an object file has any number of them, and at
  * least one, perhaps empty, if it refers to the module at all.
+ *
+ * Each unit states its ABI, and one module may have both. They differ only in what sampled code
+ * stores as its site. In ABI 1 it loads that from the site's slot. In ABI 2 it is a constant, the
+ * site's key (site_key.h). Timed functions and scopes stay in units of ABI 1, so that they work
+ * with a runtime that knows no other.
  */
 #ifndef TTRACE_ABI_H
 #define TTRACE_ABI_H
@@ -14,6 +19,7 @@
 #include <stdint.h>
 
 #define TTRACE_ABI 1
+#define TTRACE_ABI_WITH_KEYS 2
 #define TTRACE_MACRO "__TTRACE__" /* predefined by the plugin, as TTRACE_ABI */
 #define TTRACE_MODULE_SYMBOL "ttrace_module_1"
 #define TTRACE_WORD_SYMBOL "ttrace_word_1"
@@ -90,6 +96,11 @@ struct ttrace_unit {
     const char *rules;
     const char *shared_rules;
 };
+
+static inline int ttrace_abi_is_known(uint32_t abi)
+{
+    return abi == TTRACE_ABI || abi == TTRACE_ABI_WITH_KEYS;
+}
 
 enum { TTRACE_REPEAT_MARK = 0xff, TTRACE_REPEAT_BIAS = 6 };
 
@@ -172,7 +183,7 @@ enum ttrace_call {
 #define TTRACE_PARKED_AARCH64 8   /* the reserved half of the block */
 
 struct ttrace_word {
-    uint32_t site;    /* of the running function's slot, or one of the two values below */
+    uint32_t site;    /* the running function's id or key, or one of the two values below */
     uint32_t context; /* category | calling category << 16 */
     uint32_t node;    /* the runtime's: where samples go */
     uint32_t owner;   /* the runtime's: which profiler's word this is */

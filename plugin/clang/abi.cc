@@ -1,5 +1,7 @@
 #include "plugin/clang/abi.h"
 
+#include "plugin/clang/compilation.h"
+
 #include <llvm/Analysis/ValueTracking.h>
 
 namespace ttrace
@@ -104,11 +106,32 @@ std::string slotName(const Site &site)
     return "ttrace.slot." + std::to_string(site.number);
 }
 
+static GlobalVariable *declareSlot(Module &module, const Site &site)
+{
+    return declareHidden(module, slotName(site), sizeof(ttrace_slot), Align::Of<ttrace_slot>());
+}
+
 static Value *loadSlot(Builder &builder, const Site &site, size_t field)
 {
-    GlobalVariable *slot = declareHidden(moduleOf(builder), slotName(site), sizeof(ttrace_slot),
-                                         Align::Of<ttrace_slot>());
-    return loadAt(builder, slot, field, builder.getInt32Ty());
+    return loadAt(builder, declareSlot(moduleOf(builder), site), field, builder.getInt32Ty());
+}
+
+::site tableEntry(const Site &site)
+{
+    return {site.timed() ? TTRACE_SITE_TIMED : TTRACE_SITE_SAMPLED,
+            site.choice.name,
+            site.symbol.c_str(),
+            site.file.c_str(),
+            site.line,
+            site.choice.category,
+            site.choice.library};
+}
+
+Value *keyOf(Builder &builder, const Site &site)
+{
+    ::site entry = tableEntry(site);
+    declareSlot(moduleOf(builder), site);
+    return builder.getInt32(site_table_key(&entry, selection_folder(compilation().choices)));
 }
 
 Value *loadSlotSite(Builder &builder, const Site &site)

@@ -1,7 +1,7 @@
 /* The names of common/abi/abi.h, as IR: the module, its hooks and the slots.
  *
  * Code refers to the module and to each slot through a declaration, so the optimiser assumes
- * nothing about them. emitUnit() defines those that are still in use at the end.
+ * nothing about them. emitUnits() defines those that are still in use at the end.
  */
 #ifndef TTRACE_CLANG_ABI_H
 #define TTRACE_CLANG_ABI_H
@@ -47,6 +47,12 @@ void copyPosition(Builder &builder, Value *to, Value *from);
 constexpr char enrolledFlag[] = "ttrace.enrolled";
 constexpr char earlyConstructor[] = "ttrace.early";
 void enrollIfEarly(Builder &builder);
+
+::site tableEntry(const Site &site);
+
+/* The constant that a sampled site stores in the word. It declares the site's slot, by which
+ * emitUnits() knows that the site is in use. */
+Value *keyOf(Builder &builder, const Site &site);
 
 std::string slotName(const Site &site);
 Value *loadSlotSite(Builder &builder, const Site &site);

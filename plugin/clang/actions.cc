@@ -32,16 +32,20 @@ public:
         builder.SetInsertPoint(place.before);
         rare = place.rare;
         word.emplace(builder);
-        contextJustSaved = false;
+        siteJustSaved = contextJustSaved = false;
     }
 
     void emit(const plan_action &action)
     {
         switch (action.operation) {
         case PLAN_ADOPT:
-            return word->adopt();
+            builder.CreateStore(word->adopt(), savedSite);
+            siteJustSaved = true;
+            return;
         case PLAN_SAVE_SITE:
-            return save(Word::SiteHalf, savedSite);
+            if (!siteJustSaved)
+                save(Word::SiteHalf, savedSite);
+            return;
         case PLAN_SAVE_CONTEXT:
             contextJustSaved = true;
             return save(Word::ContextHalf, savedContext);
@@ -56,6 +60,7 @@ public:
         case PLAN_STORE_CONTEXT:
             return storeContext(site(action.site), site(action.caller));
         case PLAN_OPEN:
+            siteJustSaved = false;
             save(Word::SiteHalf, outerSite);
             save(Word::ContextHalf, outerContext);
             word->storeSite(site(action.site));
@@ -134,7 +139,8 @@ private:
     Builder builder;
     std::optional<Word> word;
     bool rare = false;
-    bool contextJustSaved = false; /* at this place, so the word still has it */
+    /* At this place, so the word still has it. */
+    bool siteJustSaved = false, contextJustSaved = false;
     AllocaInst *savedSite = nullptr, *savedContext = nullptr;
     AllocaInst *outerSite = nullptr, *outerContext = nullptr;
     std::vector<Instruction *> saves;

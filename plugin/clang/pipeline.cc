@@ -62,10 +62,11 @@ struct LatePass : PassInfoMixin<LatePass> {
         splitCoroutines(module, analyses);
         timeCoroutines(module, functions);
         selectLibraryCalls(module, functions);
+        bool hasHooks = callsHooks(module);
         if (selection_has_categories(compilation().choices))
             sampleFunctions(module, functions);
         timeLibraryCalls(module, functions);
-        emitUnit(module, functions);
+        emitUnits(module, functions, hasHooks);
         verifyIfAsked(module);
         if (compilation().ownLocations)
             StripDebugInfo(module);

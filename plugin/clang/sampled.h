@@ -1,7 +1,7 @@
 /* Sampled code: describes each optimised function to the planner, and inserts what it asks for.
  *
  *     void lex(void) { work(); }    becomes    saved = word.site;
- *                                              word.site = slot.site;
+ *                                              word.site = KEY;
  *                                              work();
  *                                              word.site = saved;
  */

@@ -49,20 +49,13 @@ class UnitEmitter
 public:
     explicit UnitEmitter(Module &module) : module(module), builder(module.getContext()) {}
 
-    /* Returns the unit's `struct ttrace_unit`. */
-    Constant *defineUnit(ArrayRef<const Site *> sites)
+    void defineUnit(ArrayRef<const Site *> sites)
     {
         std::unique_ptr<site_table, decltype(&site_table_free)> table(site_table_create(),
                                                                       site_table_free);
         std::vector<unsigned> indices;
         for (const Site *site : sites) {
-            ::site entry = {site->timed() ? TTRACE_SITE_TIMED : TTRACE_SITE_SAMPLED,
-                            site->choice.name,
-                            site->symbol.c_str(),
-                            site->file.c_str(),
-                            site->line,
-                            site->choice.category,
-                            site->choice.library};
+            ::site entry = tableEntry(*site);
             indices.push_back(site_table_add(table.get(), &entry));
         }
         GlobalVariable *slots = defineSlots(site_table_count(table.get()));
@@ -75,16 +68,19 @@ public:
         Constant *text = defineText(module, StringRef(bytes, size - 1));
         const char *folder = selection_folder(compilation().choices);
         static_assert(sizeof(ttrace_unit) == 7 * sizeof(uint64_t));
+        bool isFirst = units.empty();
         Constant *fields = ConstantStruct::getAnon(
-            {builder.getInt32(sizeof(ttrace_unit)), builder.getInt32(TTRACE_ABI), defineModule(),
-             slots, text, folder ? defineText(module, folder) : null,
-             defineRules(selection_matched_names(compilation().choices)), defineSharedRules()});
+            {builder.getInt32(sizeof(ttrace_unit)), builder.getInt32(site_table_abi(table.get())),
+             isFirst ? defineModule() : moduleVariable(module), slots, text,
+             folder ? defineText(module, folder) : null,
+             isFirst ? defineRules(selection_matched_names(compilation().choices)) : null,
+             isFirst ? defineSharedRules() : null});
         GlobalVariable *unit = defineLocal("ttrace.unit", fields, true);
         unit->setLinkage(GlobalValue::InternalLinkage); /* `ttrace run --perf` looks it up */
-        return ConstantExpr::getPointerCast(unit, pointer);
+        units.push_back(ConstantExpr::getPointerCast(unit, pointer));
     }
 
-    void defineConstructor(Constant *unit)
+    void defineConstructor()
     {
         Function *enroll = defineEnroll();
         Function *constructor = beginFunction(builder, module, "ttrace.constructor");
@@ -95,7 +91,8 @@ public:
         }
         Value *word =
             programWord(module) ? builder.CreatePointerCast(programWord(module), pointer) : null;
-        builder.CreateCall(enroll, {unit, word})->setTailCall();
+        for (Constant *unit : units)
+            builder.CreateCall(enroll, {unit, word})->setTailCall();
         appendToGlobalCtors(module, constructor, TTRACE_PRIORITY);
         if (Function *declaration = module.getFunction(earlyConstructor)) {
             replaceDeclaration(declaration, beginFunction(builder, module, "ttrace.enroll_early"));
@@ -161,6 +158,7 @@ private:
 
     Module &module;
     Builder builder;
+    std::vector<Constant *> units; /* each a `struct ttrace_unit` */
     PointerType *pointer = pointerTo(builder.getInt8Ty());
     Constant *null = ConstantPointerNull::get(pointer);
 };
@@ -178,20 +176,30 @@ void defineMarkers(Module &module, const Functions &functions)
         defineMarker(module, allocator_marker)->setVisibility(GlobalValue::HiddenVisibility);
 }
 
-void emitUnit(Module &module, const Functions &functions)
+bool callsHooks(Module &module)
 {
-    std::vector<const Site *> used;
+    return usedDeclaration(module, TTRACE_MODULE_SYMBOL) || usedDeclaration(module, enrolledFlag);
+}
+
+void emitUnits(Module &module, const Functions &functions, bool hasHooks)
+{
+    std::vector<const Site *> timed, sampled;
     for (const Site &site : functions.sites())
-        if (usedDeclaration(module, slotName(site)))
-            used.push_back(&site);
-    if (used.empty() && !usedDeclaration(module, TTRACE_MODULE_SYMBOL) &&
-        !usedDeclaration(module, enrolledFlag) &&
+        if (site.timed() ? usedDeclaration(module, slotName(site))
+                         : module.getNamedGlobal(slotName(site)))
+            (site.timed() ? timed : sampled).push_back(&site);
+    if (timed.empty() && sampled.empty() && !callsHooks(module) &&
         !selection_matched_names(compilation().choices).text)
         return;
-    /* The table names a file only where it changes. */
-    stable_sort(used, [](const Site *a, const Site *b) { return a->file < b->file; });
+    /* A table names a file only where it changes. */
+    for (auto *sites : {&timed, &sampled})
+        stable_sort(*sites, [](const Site *a, const Site *b) { return a->file < b->file; });
     UnitEmitter emitter(module);
-    emitter.defineConstructor(emitter.defineUnit(used));
+    if (hasHooks || !timed.empty() || sampled.empty())
+        emitter.defineUnit(timed);
+    if (!sampled.empty())
+        emitter.defineUnit(sampled);
+    emitter.defineConstructor();
 }
 
 } // namespace ttrace

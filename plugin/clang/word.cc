@@ -111,7 +111,7 @@ void Word::store(Half half, Value *value)
 
 void Word::storeSite(const Site &site)
 {
-    store(SiteHalf, loadSlotSite(builder, site));
+    store(SiteHalf, keyOf(builder, site));
 }
 
 Value *Word::contextOf(Value *category, Value *calling)
@@ -135,14 +135,15 @@ void Word::enterContext(const Site &site, Value *outer)
     store(ContextHalf, builder.CreateSelect(same, outer, entered));
 }
 
-void Word::adopt()
+Value *Word::adopt()
 {
     static_assert(TTRACE_SITE_NEW_THREAD == 0);
     auto call = [&] {
         callAdopt(builder);
-        return nullptr;
+        return Word(builder).load(SiteHalf);
     };
-    emitIf(builder, builder.CreateIsNull(load(SiteHalf)), call, Odds::Rare);
+    Value *site = load(SiteHalf);
+    return emitIf(builder, builder.CreateIsNull(site), call, Odds::Rare, site);
 }
 
 } // namespace ttrace

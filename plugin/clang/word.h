@@ -35,8 +35,8 @@ public:
     /* Stores ttrace_context_enter() of `outer` and the site's category. */
     void enterContext(const Site &site, Value *outer);
 
-    /* Hands a new thread to the runtime. */
-    void adopt();
+    /* Hands a new thread to the runtime. Returns the word's site after that. */
+    Value *adopt();
 
 private:
     Value *addressOf(Half half);

@@ -83,18 +83,15 @@ private:
 
         for (const plan_action *action = actions.first; action != actions.end; action++) {
             plan_operation operation = action->operation;
+            /* The test for a new thread has loaded the site already. */
+            bool is_saved = operation == PLAN_SAVE_SITE && action != actions.first &&
+                            action[-1].operation == PLAN_ADOPT;
 
             if (operation != PLAN_ADOPT && operation != PLAN_NO_JUMP && operation != PLAN_GUARD &&
-                (operation != PLAN_SAVE_SITE || !is_at_entry(*action)))
+                !is_saved)
                 code.add(operation, action->site, action->caller);
         }
         return code.statements();
-    }
-
-    /* There the test for a new thread has loaded the site already. */
-    bool is_at_entry(const plan_action &action) const
-    {
-        return adopts_ && action.handle == ENTRY_BLOCK_PTR_FOR_FN(fun_);
     }
 
     void insert(Actions actions)

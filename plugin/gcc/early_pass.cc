@@ -188,7 +188,8 @@ void finish_early_passes()
     mark_own_allocator();
     hook_openmp_calls();
     choose_library_calls();
-    if (!module_is_used() && !needs_late_pass() && !selection_matched_names(the_selection()).text)
+    bool uses_module = module_is_used();
+    if (!uses_module && !needs_late_pass() && !selection_matched_names(the_selection()).text)
         return;
 
     cgraph_node *node = nullptr;
@@ -198,9 +199,8 @@ void finish_early_passes()
     if (needs_late_pass())
         keep_origins_in_made_functions();
     module_define();
-    /* One unit is enough to find the runtime, and the late pass makes one if it sees sampled code.
-     */
-    if (early_unit().is_needed() || !needs_late_pass() || flag_generate_lto) {
+    /* Code that is only sampled has the late unit alone. */
+    if (uses_module || early_unit().is_needed() || !needs_late_pass() || flag_generate_lto) {
         early_unit().close();
         early_unit().define_constructor(null_pointer_node, flag_generate_lto && needs_late_pass()
                                                                ? declare_late_pass_check()

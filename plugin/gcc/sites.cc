@@ -60,7 +60,7 @@ void reserve_sites()
     });
     for (const cgraph_node *emitted : nodes)
         if (Choice choice = noted_choice(emitted->decl); choice.kind == SELECTION_SAMPLED)
-            late_unit().slot_site(choice.site);
+            late_unit().key_of(choice.site);
 }
 
 } // namespace ttrace

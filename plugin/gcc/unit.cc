@@ -37,6 +37,17 @@ tree Unit::slot_part(const site &site, size_t offset)
                    uint32_type_node);
 }
 
+static const char *folder_of_units()
+{
+    return in_lto_p ? nullptr : selection_folder(the_selection());
+}
+
+tree Unit::key_of(const site &site)
+{
+    site_table_add(sites_, &site);
+    return build_int_cstu(uint32_type_node, site_table_key(&site, folder_of_units()));
+}
+
 tree Unit::enroll_if_early()
 {
     if (!enrolled_) {
@@ -108,16 +119,17 @@ void Unit::close()
     size_t size = 0;
     const char *bytes = site_table_bytes(sites_, &size);
     tree sites = define_text("sites", bytes, size);
-    const char *path = in_lto_p ? nullptr : selection_folder(the_selection());
+    const char *path = folder_of_units();
     tree folder = define_text("folder", path, path ? strlen(path) + 1 : 0);
     selection_rules matched = selection_matched_names(the_selection());
     tree rules = define_text("rules", matched.text, matched.size);
     tree module = address_of(module_field(0, char_type_node));
 
-    define_variable(descriptor_, record_value(TREE_TYPE(descriptor_),
-                                              {size_int(sizeof(ttrace_unit)), size_int(TTRACE_ABI),
-                                               module, address_of(slots_), sites, folder, rules,
-                                               define_shared_rules()}));
+    define_variable(
+        descriptor_,
+        record_value(TREE_TYPE(descriptor_),
+                     {size_int(sizeof(ttrace_unit)), size_int(site_table_abi(sites_)), module,
+                      address_of(slots_), sites, folder, rules, define_shared_rules()}));
     site_table_free(sites_);
     sites_ = nullptr;
 }

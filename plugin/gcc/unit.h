@@ -27,6 +27,9 @@ public:
         return slot_part(site, offsetof(ttrace_slot, category));
     }
 
+    /* The constant that a sampled site stores in the word. It adds the site too. */
+    tree key_of(const site &site);
+
     /* A statement that runs the constructor if it has not run yet, as when a library's initialiser
      * calls into the program. */
     tree enroll_if_early();

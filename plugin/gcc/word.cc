@@ -193,9 +193,7 @@ static tree category_of(int site)
 
 void WordCode::store_site(int site)
 {
-    tree value = load(late_unit().slot_site(site_numbered(site)));
-
-    copy(site_half(), value);
+    copy(site_half(), late_unit().key_of(site_numbered(site)));
 }
 
 tree WordCode::with_caller(tree category, tree caller)

@@ -10,12 +10,12 @@ enum plan_operation {
     PLAN_SAVE_CONTEXT,    /* saved_context = word.context */
     PLAN_RESTORE_SITE,    /* word.site = saved_site */
     PLAN_RESTORE_CONTEXT, /* word.context = saved_context */
-    PLAN_STORE_SITE,      /* word.site = slot[site].site */
+    PLAN_STORE_SITE,      /* word.site = the site's key */
     PLAN_ENTER_CONTEXT,   /* word.context = ttrace_context_enter(saved_context, slot[site].category)
                            */
     PLAN_STORE_CONTEXT,   /* word.context = slot[site].category | slot[caller].category << 16 */
     /* Only in a sampled function with scope hooks, whose base is its own word:
-     *   outer_site = word.site; outer_context = word.context; word.site = slot[site].site;
+     *   outer_site = word.site; outer_context = word.context; word.site = the site's key;
      *   word.context = ttrace_context_enter(outer_context, slot[site].category) */
     PLAN_OPEN,
     PLAN_CLOSE, /* word.site = outer_site; word.context = outer_context */

@@ -111,6 +111,8 @@ static void fill_slots(const struct ttrace_unit *unit, const char *table, bool r
 
         bool sampled = text.kind == PROFILE_SITE_SAMPLED;
         uint32_t site = recording ? names_add_site(&text) : 0;
+        if (site && sampled && unit->abi == TTRACE_ABI_WITH_KEYS)
+            names_add_key(&text, site);
         slot->category = site ? names_category_of(site) : 0;
         __atomic_store_n(&slot->site, !site && sampled ? TTRACE_SITE_IDLE : site, __ATOMIC_RELEASE);
         samples |= sampled && site;
@@ -155,11 +157,11 @@ static void refuse(uint32_t abi)
     text_add_number(&number, abi);
     if (!said)
         MESSAGE("code built for ABI ", number.bytes, " runs untraced: this runtime, ",
-                TTRACE_VERSION, ", knows only ABI 1; install a newer ttrace");
+                TTRACE_VERSION, ", knows only ABI 1 and 2; install a newer ttrace");
     said = true;
 }
 
-_Static_assert(TTRACE_ABI == 1, "refuse() names the ABI");
+_Static_assert(TTRACE_ABI == 1 && TTRACE_ABI_WITH_KEYS == 2, "refuse() names them");
 
 static void enroll(const struct ttrace_unit *unit, struct ttrace_word *program_word)
 {
@@ -168,7 +170,7 @@ static void enroll(const struct ttrace_unit *unit, struct ttrace_word *program_w
 
     if (!lock_enter(&hold))
         return;
-    if (unit->abi != TTRACE_ABI || unit->size < offsetof(struct ttrace_unit, folder)) {
+    if (!ttrace_abi_is_known(unit->abi) || unit->size < offsetof(struct ttrace_unit, folder)) {
         refuse(unit->abi);
     } else {
         moved = program_word && !program_word_known;

@@ -80,8 +80,10 @@ HOT uint64_t open_scope(struct profiler *profiler, uint32_t site, uint16_t marks
 /* For the library's time, when it is called from that node with that site in the word. */
 HOT uint32_t library_site(recording_ref node, uint32_t word_site)
 {
-    bool is_sampled = word_site > TTRACE_SITE_IDLE && names_is_site(word_site);
-    return TREE_OPENMP_KEY | (is_sampled ? word_site : tree_site_of(records_node(node)->key));
+    uint32_t site = word_site > TTRACE_SITE_IDLE ? names_site_in_word(word_site) : 0;
+    bool is_sampled = site && names_is_site(site);
+
+    return TREE_OPENMP_KEY | (is_sampled ? site : tree_site_of(records_node(node)->key));
 }
 
 static uint64_t enter_library(struct profiler *profiler, uint16_t marks)

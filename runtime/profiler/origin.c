@@ -102,7 +102,7 @@ __attribute__((noinline)) static uint32_t add_origin(struct profiler *profiler, 
 uint32_t origin_here(struct profiler *profiler)
 {
     recording_ref node = profiler_top(profiler)->node;
-    uint32_t site = profiler->word->site, context = profiler->word->context;
+    uint32_t site = names_site_in_word(profiler->word->site), context = profiler->word->context;
 
     if (site == TTRACE_SITE_NEW_THREAD)
         site = TTRACE_SITE_IDLE;

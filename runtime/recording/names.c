@@ -1,5 +1,7 @@
 #include "runtime/recording/names.h"
 
+#include "common/abi/abi.h"
+#include "common/abi/site_key.h"
 #include "runtime/base/lock.h"
 #include "runtime/base/message.h"
 #include "runtime/base/pool.h"
@@ -22,6 +24,7 @@ struct site {
 };
 
 static struct pool texts, categories, details, sites;
+static struct table *sites_by_key; /* TTRACE_SITE_IDLE for a key that two sites have */
 static uint32_t dynamic_sites, detail_bytes, own_details;
 
 /* Finds or adds each of a site's strings, and remembers whether one was missing. */
@@ -64,6 +67,26 @@ uint32_t names_add_site(const struct site_text *text)
     if (!site)
         records_count_loss(PROFILE_LOST_NAMES, 1);
     return site;
+}
+
+void names_add_key(const struct site_text *text, uint32_t site)
+{
+    uint32_t key =
+        site_key(&(struct site_identity){text->name, text->symbol, text->file, text->category,
+                                         text->folder, text->line, text->is_library});
+    uint32_t known = table_get(&sites_by_key, key, 0);
+
+    if (known != site)
+        table_set(&sites_by_key, &lasting_arena, key, 0, known ? TTRACE_SITE_IDLE : site);
+}
+
+uint32_t names_site_in_word(uint32_t stored)
+{
+    if (!(stored & TTRACE_KEY_BIT))
+        return stored;
+
+    uint32_t site = table_get(&sites_by_key, stored, 0);
+    return site ? site : TTRACE_SITE_IDLE;
 }
 
 static uint32_t find_or_add_site(const struct site_text *text, bool capped)

@@ -19,6 +19,13 @@ struct site_text {
 /* The id of a site of the program's code, or 0 if there is no room. Needs the lock. */
 uint32_t names_add_site(const struct site_text *text);
 
+/* Makes the key of a sampled site (common/abi/site_key.h) stand for its id. Needs the lock. */
+void names_add_key(const struct site_text *text, uint32_t site);
+
+/* What a word's `site` stands for: a key becomes its site's id, and all else stays. A key that no
+ * site has, or more than one, becomes TTRACE_SITE_IDLE. */
+uint32_t names_site_in_word(uint32_t stored);
+
 /* The id of a site whose name is only known at run time. Past the cap on those it is that of
  * "(other names)". 0 if nothing is recorded. This and names_detail() take the lock if the text is
  * new. */

@@ -25,12 +25,15 @@ recording_ref places_of_word(struct profiler *profiler, const struct ttrace_word
     recording_ref after_wait =
         records_node(word->node)->key & TREE_OPENMP_KEY ? scope_node_after_team_wait(profiler) : 0;
     recording_ref scope = after_wait ? after_wait : word->node;
-    if (!names_is_site(word->site) || !names_is_context(word->context))
+    uint32_t site = names_site_in_word(word->site);
+    if (site == TTRACE_SITE_IDLE && word->site != site)
+        profiler_count_loss(profiler, PROFILE_LOST_SAMPLES);
+    if (!names_is_site(site) || !names_is_context(word->context))
         return scope;
 
-    recording_ref place = tree_child_locked(
-        profiler, scope, RECORDING_SAMPLED, word->site,
-        ttrace_context_enter(word->context, names_category_of(word->site)), TREE_SITE);
+    recording_ref place =
+        tree_child_locked(profiler, scope, RECORDING_SAMPLED, site,
+                          ttrace_context_enter(word->context, names_category_of(site)), TREE_SITE);
     if (!place)
         profiler_count_loss(profiler, PROFILE_LOST_SAMPLES);
     if (after_wait == profiler->root)

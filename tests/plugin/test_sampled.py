@@ -39,6 +39,45 @@ class Samples(support.TestCase):
         self.assertLess(statistics.median(by_category for by_category, _ in runs), 8, runs)
         self.assertLess(statistics.median(by_caller for _, by_caller in runs), 20, runs)
 
+    @over(support.one_of_each_family())
+    def test_two_sites_with_one_key_are_not_taken_for_each_other(self, compiler):
+        self.work.write("a.c", """\
+            #include <unistd.h>
+            #line 1 "a.c"
+            void a_7556(void) { usleep(100000); } void a_46125(void) { usleep(100000); }
+            int main(void) { a_7556(); a_46125(); return 0; }
+            """)
+        report = support.report(self.work.trace(self.work.build(compiler, "a.c", filter_text=FILTER))[1])
+        self.assertFalse({"a_7556", "a_46125"} & support.column(report, "self_ns").keys())
+        self.assertGreater(report["lost_events"], 0)
+
+    @over(support.COMPILERS, ["-O0", "-O2", "-O2 -fPIC"])
+    def test_a_leaf_is_the_first_that_a_thread_runs(self, compiler, flags):
+        self.work.write("a.c", """\
+            #include <pthread.h>
+            #include <time.h>
+            __attribute__((noinline)) long a_leaf(volatile long a, long b, long c, long d, long e, long f, double g)
+            {
+                for (volatile int i = 0; i < 100000; i++) {}
+                return a + 2 * b + 3 * c + 4 * d + 5 * e + 6 * f + 7 * g;
+            }
+            static volatile long one = 1;
+            static void *run(void *wrong)
+            {
+                for (clock_t start = clock(); clock() - start < CLOCKS_PER_SEC / 20;)
+                    *(int *)wrong |= a_leaf(one, one + 1, one + 2, one + 3, one + 4, one + 5, one + 6) != 140;
+                return 0;
+            }
+            int main(void)
+            {
+                pthread_t thread;
+                int wrong = 0;
+                return pthread_create(&thread, 0, run, &wrong) || pthread_join(thread, 0) || wrong;
+            }
+            """)
+        program = self.work.build(compiler, *flags.split(), "-pthread", "a.c", filter_text=FILTER)
+        self.assertIn("a_leaf", support.column(support.report(self.work.trace(program)[1]), "self_ns"))
+
     def misplaced(self, program):
         """Against the program's own clock: the points misplaced by category, and among the callers of b."""
         result, traces = self.work.trace(program)

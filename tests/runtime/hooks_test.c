@@ -202,7 +202,7 @@ static void a_newer_abi_is_refused_by_name(void **state)
 {
     struct ttrace_module newer = {0};
     struct ttrace_slot slot = {0};
-    struct ttrace_unit unit = {sizeof unit, 2, &newer, &slot, "t1\0f\0\0f.c\0\0", NULL, NULL, NULL};
+    struct ttrace_unit unit = {sizeof unit, 3, &newer, &slot, "t1\0f\0\0f.c\0\0", NULL, NULL, NULL};
     int own_stderr = dup(STDERR_FILENO), ends[2];
     char line[256] = "";
 
@@ -215,8 +215,8 @@ static void a_newer_abi_is_refused_by_name(void **state)
     close(ends[1]);
     assert_true(read(ends[0], line, sizeof line - 1) > 0);
     assert_string_equal(line,
-                        "ttrace: code built for ABI 2 runs untraced: this runtime, " TTRACE_VERSION
-                        ", knows only ABI 1; install a newer ttrace\n");
+                        "ttrace: code built for ABI 3 runs untraced: this runtime, " TTRACE_VERSION
+                        ", knows only ABI 1 and 2; install a newer ttrace\n");
     assert_memory_equal(&newer, &(struct ttrace_module){0}, sizeof newer);
     assert_int_equal(slot.site, 0);
 }

@@ -108,6 +108,9 @@ static void the_site_table_has_the_abi_form(void **state)
     assert_int_equal(site_table_count(table), 3);
     assert_memory_equal(site_table_bytes(table, &size), expected, sizeof expected);
     assert_int_equal(size, sizeof expected);
+    assert_int_equal(site_table_abi(table), 2);
+    sampled.library = true;
+    assert_int_equal(site_table_key(&sampled, "sub"), 0xa56a173f); /* objects hold such keys */
     site_table_free(table);
 }
 

@@ -70,7 +70,7 @@ static uint64_t table_address(const struct binary *binary, const struct symbols 
     struct ttrace_unit unit = {0};
 
     binary_read(binary, unit_address, &unit, offsetof(struct ttrace_unit, folder));
-    if (unit.abi != TTRACE_ABI)
+    if (!ttrace_abi_is_known(unit.abi))
         return 0;
     return relocation ? relocation->addend : (uintptr_t)unit.sites;
 }

@@ -1,6 +1,7 @@
 /* Stands in for the runtime, so that a test can ask what a sample would say, with no clock. It does
  * to the word what common/abi/abi.h promises, for one thread. */
 #include "common/abi/abi.h"
+#include "common/abi/site_key.h"
 #include "common/abi/site_packing.h"
 
 #include <stdbool.h>
@@ -11,7 +12,7 @@
 enum { MOST = 256 };
 
 static const char *categories[MOST] = {""};
-static uint32_t category_of_site[MOST];
+static uint32_t category_of_site[MOST], key_of_site[MOST];
 static uint32_t site_count = TTRACE_SITE_IDLE + 1;
 static _Thread_local struct ttrace_word library_word __attribute__((tls_model("initial-exec")));
 static struct ttrace_word *word;
@@ -30,6 +31,10 @@ static uint32_t add_site(const char *category, const char *name, const char *fil
 
 static uint32_t sampled_context(uint32_t site)
 {
+    for (uint32_t id = 0; id < site_count && site & TTRACE_KEY_BIT; id++)
+        if (key_of_site[id] == site)
+            site = id;
+
     uint32_t category = category_of_site[site];
     return category ? ttrace_context_enter(word->context, category) : word->context;
 }
@@ -132,8 +137,18 @@ void ttrace_enroll(const struct ttrace_unit *unit, struct ttrace_word *program_w
     module->api = &api;
     char *table = unused_text;
     unused_text += sites_unpack(unit->sites, table);
+    struct site_identity site = {.folder = unit->folder};
     for (const char *entry = table; *entry; entry = skip_strings(entry, 5), slot++) {
-        slot->site = add_site(skip_strings(entry, 4), NULL, NULL, 0);
+        char *mark;
+
+        site.line = strtoul(entry + 1, &mark, 10);
+        site.is_library = *mark == TTRACE_SITE_LIBRARY;
+        site.name = skip_strings(entry, 1);
+        site.symbol = skip_strings(entry, 2);
+        site.file = *skip_strings(entry, 3) ? skip_strings(entry, 3) : site.file;
+        site.category = skip_strings(entry, 4);
+        slot->site = add_site(site.category, NULL, NULL, 0);
+        key_of_site[slot->site] = site_key(&site);
         slot->category = category_of_site[slot->site];
     }
 }
