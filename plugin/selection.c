@@ -313,6 +313,17 @@ struct selection_function selection_callee(const char *symbol, bool system)
         .symbol = symbol, .file = TTRACE_LIBRARY_FILE, .system = system, .external = true};
 }
 
+bool selection_names_as_library(const struct selection *selection, const char *symbol)
+{
+    struct selection_function callee = selection_callee(symbol, false);
+    struct subject subject = subject_of(selection, &callee);
+    struct filter_verdict verdict = ask_filter(selection, &callee, &subject);
+    const char *glob = verdict.category ? strchr(verdict.category_by.pattern, ':') + 1 : "";
+
+    subject_free(&subject);
+    return glob[strspn(glob, "*\"")] != '\0';
+}
+
 bool selection_takes_implied_calls(struct selection *selection)
 {
     static const char *const implied[] = {"memcpy", "memmove", "memset"};

@@ -96,6 +96,10 @@ struct selection_choice selection_record(struct selection *selection,
 /* Describes a function that this file calls and does not define. */
 struct selection_function selection_callee(const char *symbol, bool system);
 
+/* Whether a `lib:` rule gives a category to this function, which no system header declares, and so
+ * says that it is not the program's own. `lib:*` says no such thing. */
+bool selection_names_as_library(const struct selection *selection, const char *symbol);
+
 /* Whether the filter takes a function that optimisers call where the source does not: memcpy(). */
 bool selection_takes_implied_calls(struct selection *selection);
 

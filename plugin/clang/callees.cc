@@ -1,6 +1,7 @@
 #include "plugin/clang/callees.h"
 
 #include "plugin/clang/abi.h"
+#include "plugin/clang/compilation.h"
 
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
@@ -111,7 +112,8 @@ void Callees::addJumps(std::vector<jump> &jumps, const CallInst &call) const
             jumps.push_back({JUMP_TO_CANDIDATE, candidate});
     else if (!callee->isDeclaration())
         jumps.push_back({JUMP_TO_FUNCTION, callee});
-    else if (describeForeign(*callee).kind == SELECTION_SAMPLED)
+    else if (describeForeign(*callee).kind == SELECTION_SAMPLED &&
+             !selection_names_as_library(compilation().choices, callee->getName().str().c_str()))
         jumps.push_back({JUMP_TO_SAMPLED_ELSEWHERE, nullptr});
 }
 

@@ -122,7 +122,7 @@ static void add_indirect_jump(Jumps &jumps, gcall *call, cgraph_node *host)
 static bool is_sampled_elsewhere(tree callee)
 {
     if (!fndecl_built_in_p(callee) && guess_choice(callee) == SELECTION_SAMPLED)
-        return true;
+        return !selection_names_as_library(the_selection(), symbol_of(callee));
 
     Choice choice = noted_choice(callee);
     return choice.kind == SELECTION_SAMPLED && !choice.site.library;

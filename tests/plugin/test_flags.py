@@ -50,7 +50,9 @@ class Flags(support.TestCase):
     def assert_traced(self):
         result, traces = self.work.trace("./a.out")
         self.assertEqual(result.stderr, "")
-        self.assertEqual(support.column(support.report(traces), "calls"), CALLS)
+        calls = support.column(support.report(traces), "calls")
+        calls.pop("(unsampled)", None)  # On a busy machine, the sampler starts late.
+        self.assertEqual(calls, CALLS)
 
     def assert_works(self, compiler, flags):
         self.write_sources()

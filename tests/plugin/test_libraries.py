@@ -119,3 +119,19 @@ class Sampled(support.TestCase):
         callers = support.run(support.TTRACE, "callers", "--format", "csv", "own", self.work.trace(program)[1]).stdout
         self.assertRegex(callers, r"\napp,")
         self.assertNotIn("theirs", callers)
+
+    @over(ONE_OF_EACH)
+    def test_a_call_that_comes_last(self, compiler):
+        self.work.write("pack.c", "#include <unistd.h>\nvoid pack(void) { usleep(150000); }\n")
+        self.work.run(compiler.c, "-c", "pack.c")
+        self.work.write("a.c", "void pack(void);\n__attribute__((noinline)) void wrapper(void) { pack(); }\n"
+                               "int main(void) { wrapper(); return 0; }\n")
+        program = self.work.build(compiler, "-O2", "a.c", "pack.o", filter_text="category app file:a.c\ncategory zip lib:pack\n")
+        self.assertGreater(median_share(self.work, program, "zip"), 60)
+
+    @over(ONE_OF_EACH)
+    def test_taking_every_call_leaves_an_endless_chain_of_jumps(self, compiler):
+        self.work.write("a.c", "int odd(int);\nint even(int n) { return n ? odd(n - 1) : 0; }\n")
+        self.work.write("b.c", "int even(int);\nint odd(int n) { return n ? even(n - 1) : 1; }\n"
+                               "int main(void) { return even(10000000); }\n")
+        self.work.trace(self.work.build(compiler, "-O2", "a.c", "b.c", filter_text="category app *\ncategory theirs lib:*\n"))
