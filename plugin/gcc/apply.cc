@@ -1,5 +1,6 @@
 #include "plugin/gcc/apply.h"
 
+#include "plugin/gcc/describe.h"
 #include "plugin/gcc/flow.h"
 #include "plugin/gcc/trees.h"
 #include "plugin/gcc/word.h"
@@ -178,8 +179,13 @@ private:
 void apply_plan(function *fun, const plan_result &result)
 {
     Applier(fun).apply(result);
-    for (gcall *call : calls_of(fun))
+    for (gcall *call : calls_of(fun)) {
+        /* The planner does not take these for calls, and a jump would skip the stores after them.
+         */
+        if ((is_scope_hook(call) || is_work(call)) && !gimple_call_must_tail_p(call))
+            gimple_call_set_tail(call, false);
         pin_if_pure(call);
+    }
 }
 
 } // namespace ttrace

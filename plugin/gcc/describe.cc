@@ -6,13 +6,6 @@
 
 namespace ttrace
 {
-namespace
-{
-
-struct Origin {
-    int number;
-    int category;
-};
 
 bool is_scope_hook(gcall *call)
 {
@@ -28,6 +21,14 @@ bool is_scope_hook(gcall *call)
         return false;
     }
 }
+
+namespace
+{
+
+struct Origin {
+    int number;
+    int category;
+};
 
 bool loads_before_hook(gimple *statement)
 {

@@ -12,6 +12,9 @@ namespace ttrace
 /* The caller destroys the plan. */
 plan *describe_to_planner(function *fun);
 
+/* Whether it calls begin, end, coroutine_enter or coroutine_leave. */
+bool is_scope_hook(gcall *call);
+
 } // namespace ttrace
 
 #endif

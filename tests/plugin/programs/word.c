@@ -364,6 +364,13 @@ APART void a_made()
 static void a_made(void) {}
 #endif
 
+/* The scope's end is its last call, which a compiler would make a jump. */
+APART void b_ends_with_scope(void)
+{
+    TTRACE_SCOPE_IN("io", "last");
+    EXPECT("b>io");
+}
+
 int main(void)
 {
     void (*const volatile parts[])(void) = {a_calls,         a_host,       a_mixed,   a_jumps,
@@ -373,6 +380,8 @@ int main(void)
         parts[i]();
         EXPECT(">");
     }
+    b_ends_with_scope();
+    EXPECT(">");
     plain_between(">", ">b");
     plain_host(">", ">b");
     int ended = a_even(CHAIN * yes) && a_step(CHAIN * yes);
