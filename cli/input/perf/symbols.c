@@ -1,6 +1,7 @@
 #include "cli/input/perf/symbols.h"
 
 #include "cli/base/allocate.h"
+#include "common/base/search.h"
 
 #include <fcntl.h>
 #include <fnmatch.h>
@@ -157,16 +158,8 @@ void symbols_free(struct symbols *symbols)
 const struct symbol *symbols_function_at(const struct symbols *symbols, uint64_t address)
 {
     const struct symbol *functions = symbols->functions;
-    size_t after = 0;
+    size_t after = SEARCH_COUNT_UP_TO(functions, symbols->function_count, start, address);
 
-    for (size_t end = symbols->function_count; after < end;) {
-        size_t middle = after + (end - after) / 2;
-
-        if (functions[middle].start <= address)
-            after = middle + 1;
-        else
-            end = middle;
-    }
     while (after > 1 && functions[after - 2].start == functions[after - 1].start)
         after--;
     return after && address < functions[after - 1].end ? &functions[after - 1] : NULL;
