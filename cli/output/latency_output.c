@@ -241,7 +241,7 @@ static void print_slowest(const struct latency_report *report)
 
     const struct slow_call *first = slowest->calls;
     putchar('\n');
-    terminal_say(STYLE_DIM, "To look into the first, give a report of the same traces:");
+    terminal_say(STYLE_DIM, "To look into the first, run 'ttrace report' on the same traces with:");
     printf("  --from %s --until %s\n", moment(first->start_ns / NS_PER_US),
            moment((first->start_ns + first->duration_ns + NS_PER_US - 1) / NS_PER_US));
 }

@@ -57,8 +57,8 @@ static const char *incomplete_sentence(const struct summary *summary)
                            "last event.",
                            who);
     return name_printf(
-        "The trace is incomplete: %s %sended with no chance to finish (a crash, a signal, or "
-        "an _exit or exec that it did not see). The figures go up to the last event.",
+        "The trace is incomplete: %s %sended with no chance to finish (a crash, a signal, "
+        "an exec, or an _exit that it did not see). The figures go up to the last event.",
         who, summary->running_count ? "still run, or " : "");
 }
 
@@ -236,11 +236,12 @@ const char *warnings_empty_sentence(const struct summary *summary, enum time_kin
     if (summary->has_calls || summary->has_spans || summary->lost[PROFILE_LOST_SCOPES])
         return name_printf("Traced code ran%s, but no self time was recorded for it.%s", when,
                            summary->has_spans ? " 'ttrace latency' shows its spans." : "");
+    if (summary->was_paused && summary->is_window)
+        return "Nothing was recorded in this window of time. If traced code ran, either tracing "
+               "was paused then, or the code was too brief for a sample or the timeline to see.";
     if (summary->was_paused)
-        return name_printf(
-            "Nothing was recorded%s. If traced code ran, tracing was paused then: by "
-            "TTRACE_MODE=paused, ttrace_pause() or 'ttrace pause'.",
-            when);
+        return "Nothing was recorded. If traced code ran, tracing was paused then: by "
+               "TTRACE_MODE=paused, ttrace_pause() or 'ttrace pause'.";
     if (summary->has_sampled_code || summary->perf_count)
         return name_printf(
             "No sample fell in traced code%s: if any ran, it was too brief to be seen.", when);

@@ -182,7 +182,7 @@ class Tables:
 def trace(
     *parts, name="app", pid=100, host="host", rank=None, complete=True, cost_ns=0, overlaps=0, lost=None,
     process_id=None, start_ms=0, duration_ms=None, blind_spots=0, from_perf=False, rules=None, latencies=(),
-    ran_sampled_code=False,
+    ran_sampled_code=False, was_paused=False,
 ):  # fmt: skip
     """The text of one process's trace. `parts` are its threads, or its only thread's roots. `start_ms` places it among
     other processes, `rules` goes from a name to whether it matched, and `latencies` is a list of latency()."""
@@ -194,7 +194,7 @@ def trace(
     process = [str(process_id or next(process_ids)), tables.string(name), tables.string(host), pid, rank]
     process += [str(1 + ns(start_ms)), ns(duration_ms) or tables.duration_ns(), 0, cost_ns * 1000, int(complete)]
     process += [overlaps, *((lost or {}).get(loss, 0) for loss in LOSSES), blind_spots, int(from_perf)]
-    process += [0, 0, 0, 1] if ran_sampled_code else []
+    process += [0, 0, int(was_paused), int(ran_sampled_code)] if was_paused or ran_sampled_code else []
     rule_rows = [[0, tables.string(text), int(matched)] for text, matched in (rules or {}).items()]
     profile = {"format": 2, "processes": [process], "rules": rule_rows, **tables.as_json()}
     return json.dumps({"ttrace": profile, "traceEvents": []})

@@ -108,6 +108,12 @@ class Empty(made_up.TestCase):
         path = self.trace(thread(untraced_ms=5), ran_sampled_code=True)
         self.assertIn("No sample fell in traced code", self.ttrace("report", path).stdout)
 
+    def test_an_empty_window_is_not_blamed_on_a_pause_alone(self):
+        seen = sampled("f", 10, "c", stretches=[made_up.stretch(0, 10)])
+        path = self.trace(thread(seen, untraced_ms=90, life_ms=(0, 100)), was_paused=True, ran_sampled_code=True)
+        text = self.ttrace("report", "--from", "50ms", "--until", "60ms", path).stdout
+        self.assertRegex(text, "either tracing was paused then, or the code was too brief")
+
     def test_no_traced_code_ran_only_if_none_did(self):
         for parts, options, phrase in (
             ([], [], "No traced code ran"),
