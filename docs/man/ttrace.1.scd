@@ -28,9 +28,9 @@ An exact name wins, and several matches are added up.
 *ttrace-filter*(5) describes the _FILTER_ that chooses what is traced.
 
 A _TRACE_ is a trace (gzip too), the recording of a process that died or still
-runs, another tool's Chrome trace, a *perf.data* file, or a folder of those. A folder of folders is
-repeated runs. One with .o files is a build tree and one run, unless its
-subfolders are named run-_N_.
+runs, another tool's Chrome trace, a *perf.data* file, or a folder of those. A
+folder of folders is repeated runs. One with .o files is a build tree and one
+run, unless its subfolders are named run-_N_.
 
 *-h* or *--help*, alone or after a command, prints help. *--version* prints the
 version.
