@@ -45,6 +45,18 @@ const char *diff_headline(const struct comparison *comparison)
                        comparison->whole.verdict != VERDICT_UNKNOWN ? " beyond noise" : "");
 }
 
+/* Without a gate, a growth of this many percent of BASE is worth a word even if it could be noise.
+ */
+enum { NOTABLE_PERCENT = 5 };
+
+static const char *suspect_sentence(const struct change *suspect,
+                                    const struct comparison *comparison)
+{
+    return name_printf(
+        "%s, but the runs vary so much that this could be noise. More runs would tell.",
+        growth_phrase(suspect, comparison));
+}
+
 static const char *gate_sentence(const struct comparison *comparison, double percent)
 {
     const struct change *culprit = comparison_culprit(comparison, percent);
@@ -54,9 +66,8 @@ static const char *gate_sentence(const struct comparison *comparison, double per
         return name_printf("The %g%% gate failed: %s.", percent,
                            growth_phrase(culprit, comparison));
     if (suspect)
-        return name_printf("The %g%% gate passed: %s, but the runs vary so much that this could be "
-                           "noise. More runs would tell.",
-                           percent, growth_phrase(suspect, comparison));
+        return name_printf("The %g%% gate passed: %s", percent,
+                           suspect_sentence(suspect, comparison));
     return name_printf("The %g%% gate passed.", percent);
 }
 
@@ -82,6 +93,7 @@ void diff_say_notes(const struct diff *diff, enum format format)
 {
     const struct comparison *comparison = &diff->comparison;
     const struct gate *gate = &diff->gate;
+    const struct change *suspect = comparison_suspect(comparison, NOTABLE_PERCENT);
 
     for (enum side side = 0; side < SIDES; side++) {
         struct warnings warnings = warnings_of(&diff->summaries[side], comparison->time);
@@ -104,4 +116,6 @@ void diff_say_notes(const struct diff *diff, enum format format)
     if (gate->is_set)
         format_say(format, comparison_culprit(comparison, gate->percent) ? STYLE_RED : STYLE_GREEN,
                    gate_sentence(comparison, gate->percent));
+    else if (suspect && format == FORMAT_TABLE && !comparison_culprit(comparison, 0))
+        format_say(format, STYLE_YELLOW, suspect_sentence(suspect, comparison));
 }

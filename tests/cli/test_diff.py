@@ -28,6 +28,14 @@ class Diff(made_up.TestCase):
         lead = self.ttrace("diff", *sides).stdout.splitlines()[0]
         self.assertEqual(lead, "helper grew by 110 ms (11.0% of the base), most under b.")
 
+    def test_a_large_growth_that_could_be_noise_is_named(self):
+        base = self.repeated("base", [passes(b_ms=ms) for ms in (90, 110)])
+        large = self.ttrace("diff", base, self.repeated("large", [passes(b_ms=ms) for ms in (200, 400)])).stdout
+        self.assertIn("Nothing grew beyond noise.", large)
+        self.assertIn("helper grew by 200 ms (20.0% of the base), most under b, but the runs vary", large)
+        small = self.ttrace("diff", base, self.repeated("small", [passes(b_ms=ms) for ms in (90, 130)])).stdout
+        self.assertNotIn("More runs", small)
+
     def test_a_sampled_category_is_blamed_under_one_timed_main(self):
         def tree(ms):
             return [timed("main", 1, sampled("hash", 90, "util", via="a"), sampled("hash", ms, "util", via="b"))]
