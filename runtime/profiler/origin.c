@@ -11,6 +11,8 @@ enum {
     /* Past either of these, a new chain of tasks keeps only its first hop and its last. */
     MOST_CHAINS = 1 << 12,
     MOST_HOPS = 64,
+    ENTRIES_PER_NODE = 4,
+    SPARE_ENTRIES = 1 << 12,
 };
 
 /* In the table of a thread's nodes, the context under which a path's own node is found. */
@@ -236,6 +238,17 @@ static bool add_nodes(struct profiler *profiler, uint32_t path)
     return true;
 }
 
+/* Any task may run inside any other, so there is no room for a shortcut between each two. */
+static bool has_room_for_shortcut(const struct profiler *profiler)
+{
+    /* Both are NULL once a signal handler has forked, in the child. */
+    const struct recording_thread *thread = __atomic_load_n(&profiler->thread, __ATOMIC_RELAXED);
+    const struct table *table = __atomic_load_n(&profiler->nodes, __ATOMIC_RELAXED);
+
+    return thread && table &&
+           table->count < ENTRIES_PER_NODE * records_node(thread->nodes)->index + SPARE_ENTRIES;
+}
+
 recording_ref origin_node(struct profiler *profiler, recording_ref parent, uint32_t site,
                           uint32_t context)
 {
@@ -248,7 +261,8 @@ recording_ref origin_node(struct profiler *profiler, recording_ref parent, uint3
            add_nodes(profiler, path))
         ;
     if (node) {
-        tree_add_shortcut(profiler, parent, site, context, node);
+        if (has_room_for_shortcut(profiler))
+            tree_add_shortcut(profiler, parent, site, context, node);
         return node;
     }
     records_count_loss(PROFILE_LOST_PATHS, 1);

@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <time.h>
 #include <ttrace.h>
@@ -156,6 +157,30 @@ static void shuffle(long count)
     }
 }
 
+// A task that waits helps with others, so each runs inside each. It prints the KB that this took.
+static void helping(long count)
+{
+    ttrace_origin *origins = (ttrace_origin *)calloc(count, sizeof *origins);
+    struct rusage before, after;
+    char name[32];
+
+    for (long at = 0; at < count; at++) {
+        snprintf(name, sizeof name, "giver %ld", at);
+        TTRACE_SCOPE_DYNAMIC("", name);
+        origins[at] = ttrace_here();
+    }
+    getrusage(RUSAGE_SELF, &before);
+    for (long outer = 0; outer < count; outer++) {
+        TTRACE_SCOPE_FROM(origins[outer], "outer");
+        for (long inner = 0; inner < count; inner++) {
+            TTRACE_SCOPE_FROM(origins[inner], "inner");
+        }
+    }
+    getrusage(RUSAGE_SELF, &after);
+    printf("%ld\n", after.ru_maxrss - before.ru_maxrss);
+    free(origins);
+}
+
 OPAQUE TTRACE static ttrace_origin prepare(void)
 {
     return ttrace_here();
@@ -183,6 +208,8 @@ int main(int argc, char **argv)
         start_relay(atol(argv[argc - 1]));
     else if (!strcmp(argv[1], "shuffle"))
         shuffle(atol(argv[argc - 1]));
+    else if (!strcmp(argv[1], "helping"))
+        helping(atol(argv[argc - 1]));
     else
         forked();
     drain();

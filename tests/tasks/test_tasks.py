@@ -69,6 +69,12 @@ class Tasks(support.TestCase):
         latencies = support.column(support.answer("latency", traces), "calls")
         self.assertEqual(latencies, calls)
 
+    def test_tasks_inside_tasks_need_no_memory_for_each_pair(self):
+        result, traces = self.work.trace(program(), "helping", 1000, env={"TTRACE_BUFFER": "1M"})
+        self.assertLess(int(result.stdout), 10_000)
+        callers = support.column(support.answer("callers", "--by", "function", "inner", traces), "calls")
+        self.assertEqual(callers, {f"giver {number}": 1000 for number in range(1000)})
+
     def test_chains_in_any_order_are_bounded(self):
         sizes = []
         for count in (100_000, 400_000):
