@@ -42,19 +42,10 @@ void jumps_save(struct ttrace_position *position)
     memcpy(position, &point, sizeof point);
 }
 
-static void set_word(uint32_t site, uint32_t context)
-{
-    struct ttrace_word *word = word_of_this_thread();
-
-    __atomic_store_n(&word->site, TTRACE_SITE_IDLE, __ATOMIC_RELEASE);
-    __atomic_store_n(&word->context, context, __ATOMIC_RELEASE);
-    __atomic_store_n(&word->site, site, __ATOMIC_RELEASE);
-}
-
 static void go_idle(uint32_t context)
 {
     if (word_of_this_thread()->site != TTRACE_SITE_NEW_THREAD)
-        set_word(TTRACE_SITE_IDLE, context);
+        word_set(word_of_this_thread(), TTRACE_SITE_IDLE, context);
 }
 
 /* Whether a thread that is not attached has to be, to go on from this point. */
@@ -81,7 +72,7 @@ void jumps_restore(const struct ttrace_position *position)
         scope_close_above(profiler, point.frame, scope_time(profiler));
     else if (profiler && profiler_top(profiler)->saved_stack != point.stack)
         saved_stack_reopen(profiler, point.stack, scope_time(profiler));
-    set_word(point.site, point.context);
+    word_set(word_of_this_thread(), point.site, point.context);
 }
 
 void jumps_suspend(struct ttrace_position *position)
@@ -89,6 +80,8 @@ void jumps_suspend(struct ttrace_position *position)
     struct profiler *profiler =
         jumps_open_scopes() != SAVED_STACK_EMPTY ? threads_profiler() : NULL;
 
+    if (profiler)
+        scope_end_team_wait(profiler);
     jumps_save(position);
     if (profiler && !saved_stack_of(profiler))
         profiler_count_loss(profiler, PROFILE_LOST_SCOPES);
@@ -133,5 +126,6 @@ void jumps_catch(uint64_t stack_pointer)
 void jumps_before_clone(struct ttrace_position *position)
 {
     jumps_save(position);
-    set_word(TTRACE_SITE_NEW_THREAD, 0); /* sends the child's sampled code to `adopt` */
+    word_set(word_of_this_thread(), TTRACE_SITE_NEW_THREAD,
+             0); /* sends the child's sampled code to `adopt` */
 }

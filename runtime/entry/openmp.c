@@ -12,6 +12,7 @@
 #include "runtime/profiler/origin.h"
 #include "runtime/profiler/scope.h"
 #include "runtime/profiler/tree.h"
+#include "runtime/profiler/word.h"
 #include "runtime/recording/names.h"
 #include "runtime/threads/threads.h"
 
@@ -90,13 +91,6 @@ static uint64_t enter_library(struct profiler *profiler, uint16_t marks)
 {
     uint32_t site = library_site(profiler_top(profiler)->node, profiler->word->site);
     return site == TREE_OPENMP_KEY ? 0 : open_scope(profiler, site, marks);
-}
-
-HOT void set_word(struct ttrace_word *word, uint32_t site, uint32_t context)
-{
-    STORE(word->site, TTRACE_SITE_IDLE);
-    STORE(word->context, context);
-    STORE(word->site, site);
 }
 
 /* ---- The thread that starts a region ---- */
@@ -195,7 +189,7 @@ static uint64_t enter_origin(uint32_t number)
     if (token) {
         if (profiler_top(profiler)->node == profiler->root)
             profiler->thread->sampled = true;
-        set_word(profiler->word, origin.site, origin.context);
+        word_set(profiler->word, origin.site, origin.context);
     }
     return token;
 }
@@ -255,7 +249,7 @@ HOT void end_scope(struct profiler *profiler, uint64_t token, uint64_t now)
 static void end_region_body(struct profiler *profiler, const struct parcel *parcel)
 {
     if (parcel->origin == OWN_REGION) {
-        set_word(profiler->word, parcel->site, parcel->context);
+        word_set(profiler->word, parcel->site, parcel->context);
         enter_library(profiler, FRAME_STARTS_REGION);
         return;
     }

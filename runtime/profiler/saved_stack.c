@@ -12,7 +12,7 @@ struct saved_scope {
     uint32_t found[2];
     uint32_t detail;
     uint32_t below, depth;
-    uint32_t padding;
+    uint32_t marks; /* those by which the scopes of the OpenMP library end */
 };
 
 static struct pool stacks;
@@ -36,7 +36,7 @@ static uint32_t extend(struct profiler *profiler, uint32_t below,
                                 scope_detail_of(frame),
                                 below,
                                 top_of(below)->depth + 1,
-                                0};
+                                frame->marks & (FRAME_STARTS_REGION | FRAME_WAITS_FOR_TEAM)};
     uint32_t stack = pool_find(&stacks, &scope, sizeof scope);
     struct hold hold;
 
@@ -89,7 +89,8 @@ static bool open_top(struct profiler *profiler, uint32_t stack, uint64_t now, bo
     struct opening opening = {
         .site = (uint32_t)(scope->token >> 32),
         .token = scope->token,
-        .stack_pointer = SCOPE_NO_STACK,
+        .marks = (uint16_t)scope->marks,
+        .stack_pointer = scope->marks & FRAME_WAITS_FOR_TEAM ? 0 : SCOPE_NO_STACK,
         .at = &now,
         .found = nested ? NULL : scope->found,
     };

@@ -9,6 +9,7 @@
 #include "runtime/profiler/spent.h"
 #include "runtime/profiler/timeline.h"
 #include "runtime/profiler/tree.h"
+#include "runtime/profiler/word.h"
 
 enum {
     MAX_DEPTH = 1 << 18,
@@ -164,8 +165,7 @@ void scope_close_team_wait(struct profiler *profiler)
     scope_close(profiler, end);
     if (word.site > TTRACE_SITE_IDLE) { /* sampled code has begun since */
         view.thread->sampled |= !((const struct recording_frame *)at(view, top->below))->below;
-        STORE(view.word->context, word.context);
-        STORE(view.word->site, word.site);
+        word_set(view.word, word.site, word.context);
     }
 }
 

@@ -19,6 +19,14 @@ static inline struct ttrace_word *word_of_this_thread(void)
     return (struct ttrace_word *)((char *)__builtin_thread_pointer() + word_offset());
 }
 
+/* In such an order that the sampler never finds a site with another's context. */
+static inline void word_set(struct ttrace_word *word, uint32_t site, uint32_t context)
+{
+    __atomic_store_n(&word->site, TTRACE_SITE_IDLE, __ATOMIC_RELEASE);
+    __atomic_store_n(&word->context, context, __ATOMIC_RELEASE);
+    __atomic_store_n(&word->site, site, __ATOMIC_RELEASE);
+}
+
 /* Copies a word through the kernel, which cannot fault. Where that is forbidden, and if `is_there`,
  * it copies directly. `reader` is the calling thread's id. */
 bool word_read(uint32_t reader, const struct ttrace_word *word, bool is_there,

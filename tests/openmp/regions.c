@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 #include <time.h>
+#include <ucontext.h>
 #include <unistd.h>
 
 #define OPAQUE __attribute__((noinline))
@@ -144,13 +145,45 @@ OPAQUE static void untraced(void)
     kernel();
 }
 
+static _Thread_local ucontext_t in_task, in_fiber;
+
+static void fiber(void)
+{
+    setcontext(&in_task);
+}
+
+OPAQUE static void visit_fiber(void)
+{
+    static _Thread_local char stack[64 << 10];
+
+    getcontext(&in_fiber);
+    in_fiber.uc_stack = (stack_t){.ss_sp = stack, .ss_size = sizeof stack};
+    makecontext(&in_fiber, fiber, 0);
+    swapcontext(&in_task, &in_fiber);
+}
+
+// The tasks run at the region's last barrier.
+OPAQUE static void fibers(void)
+{
+#pragma omp parallel num_threads(2)
+    for (int at = 0; at < 3; at++) {
+#pragma omp task
+        {
+            visit_fiber();
+            rest(5);
+        }
+    }
+    rest(150);
+}
+
 int main(int argc, char **argv)
 {
     static const struct {
         const char *name;
         void (*run)(void);
     } kinds[] = {{"barrier", barrier}, {"reduction", reduction}, {"nested", nested},
-                 {"tasks", tasks},     {"shrinking", shrinking}, {"untraced", untraced}};
+                 {"tasks", tasks},     {"shrinking", shrinking}, {"untraced", untraced},
+                 {"fibers", fibers}};
 
     // The library starts its threads here, where nothing is traced.
 #pragma omp parallel num_threads(2)

@@ -12,8 +12,8 @@ from support.kept_builds import kept_build
 SOURCE = Path(__file__).with_name("regions.c")
 MS = 1_000_000
 LIBRARY = "(openmp)"
-SAMPLED = "category phase uneven barrier reduction nested tasks shrinking\ncategory step inner spawn brief\ncategory helper helper\ncategory kernel kernel\n"
-FILTERS = {"sampled": SAMPLED, "timed": SAMPLED + "include uneven barrier reduction nested tasks shrinking inner spawn helper\n"}
+SAMPLED = "category phase uneven barrier reduction nested tasks shrinking fibers\ncategory step inner spawn brief\ncategory helper helper\ncategory kernel kernel\n"
+FILTERS = {"sampled": SAMPLED, "timed": SAMPLED + "include uneven barrier reduction nested tasks shrinking fibers inner spawn helper\n"}
 # Debian's OpenMP libraries of two Clangs conflict, so only one Clang has its own.
 COMPILERS = support.one_of_each_family(
     [each for each in support.COMPILERS if each.family == "gcc" or any(Path(each.c).parents[1].glob("lib/libomp.so"))])
@@ -107,6 +107,11 @@ class Regions(support.TestCase):
                     "helper": self.helper_share("kernel")["helper"] * 7}
 
         self.assert_true_shares("untraced", shares)
+
+    @everywhere("passive")
+    def test_tasks_that_switch_stacks(self):
+        self.assert_true_shares("fibers", lambda: {"work": self.times()["phase"] / sum(self.true["worked"]),
+                                                   "all": sum(self.times().values()) / sum(self.true["worked"])})
 
     @everywhere("passive")
     def test_a_reduction(self):
