@@ -25,6 +25,7 @@
 #include <dlfcn.h>
 #include <elf.h>
 #include <fcntl.h>
+#include <string.h>
 #include <unistd.h>
 
 namespace ttrace
@@ -102,13 +103,30 @@ private:
 
     Value optional(const char *name) { return code_.symbol(name, Reference::OptionalFunction); }
 
+    /* Where the linker saw a weak function, its address can be that of a PLT entry, and so not null
+     * on a later glibc that lacks it. Hence this goes by the version. */
+    Value libc_lacks_dlsym()
+    {
+        Value text = code_.call(libc("gnu_get_libc_version"), {null()});
+        Value version = code_.load(text, 0, sizeof(uint32_t)), found = null();
+
+        for (const char *old : {"2.28", "2.29", "2.30", "2.31", "2.32", "2.33"}) {
+            uint32_t bytes;
+
+            memcpy(&bytes, old, sizeof bytes);
+            found = code_.choose(
+                version, code_.number(bytes), [&] { return text; }, [&] { return found; });
+        }
+        return found;
+    }
+
     /* Before glibc 2.34, dlsym() is in libdl, which few programs link. Those releases export the
      * loader that libc itself uses. A static program, whose AT_BASE is 0, must not load anything.
      */
     Value dlsym_from_libdl()
     {
         Value libc_dlopen = optional("__libc_dlopen_mode");
-        Value libdl = when(libc_dlopen, [&] {
+        Value libdl = when(when(libc_dlopen, [&] { return libc_lacks_dlsym(); }), [&] {
             return when(code_.call(libc("__getauxval"), {code_.number(AT_BASE)}),
                         [&] { return open(libc_dlopen, "libdl.so.2", RTLD_NOW | RTLD_GLOBAL); });
         });

@@ -109,6 +109,10 @@ tree optional_symbol(const char *name, tree type)
 
     tree decl = external_symbol(name, type);
     declare_weak(decl);
+    /* Else, without -fPIE, the linker would decide for good whether the function is there. */
+    if (TREE_CODE(decl) == FUNCTION_DECL)
+        DECL_ATTRIBUTES(decl) =
+            tree_cons(get_identifier("noplt"), NULL_TREE, DECL_ATTRIBUTES(decl));
     return decl;
 }
 

@@ -59,7 +59,10 @@ class OldGlibc(support.TestCase):
                     self.assertLessEqual(self.traced_version(*flags, compiler=compiler), (2, 28))
 
     def test_the_program_is_traced_on_a_later_glibc_too(self):
-        self.assertGreater(self.traced_version("-fPIE", "-pie", loader=()), (2, 28))
+        for name, compiler in self.compilers.items():
+            for flags in ["-fPIE", "-pie"], ["-fno-pie", "-no-pie"]:
+                with self.subTest(name, flags=flags):
+                    self.assertGreater(self.traced_version(*flags, compiler=compiler, loader=()), (2, 28))
 
     def test_a_static_program_without_the_runtime_runs_untraced(self):
         command = self.build(self.work.write("version.c", PRINT_VERSION), "timed", "-static", loader=())
