@@ -70,7 +70,7 @@ class Constructs(support.TestCase):
             int main(void) { return function(); }
             """)
         program = self.work.build(compiler, level, "-static", "a.c", f"-L{support.PREFIX}/lib", "-lttrace",
-                                  filter_text=FILTER)
+                                  "-ldl", "-lpthread", filter_text=FILTER)
         self.assertEqual(traced_calls(self.work, program), {"timed_chosen": 1})
 
     @over(support.COMPILERS, ["static inline __attribute__((always_inline))", "inline"])

@@ -107,7 +107,7 @@ class Flags(support.TestCase):
     @over(support.COMPILERS)
     def test_a_precompiled_header_keeps_its_attributes(self, compiler):
         self.write_sources()
-        self.compile(compiler, "-x c-header shared.h -o shared.h.gch")
+        self.compile(compiler, "-c -x c-header shared.h -o shared.h.gch")
         self.work.write("main.c", MAIN.replace('#include "shared.h"', ""))
         self.work.write("other.c", OTHER.replace('#include "shared.h"', ""))
         self.compile(compiler, "-include shared.h -Werror -Winvalid-pch main.c other.c")
@@ -116,7 +116,7 @@ class Flags(support.TestCase):
     @over(CLANGS)
     def test_a_header_precompiled_without_the_plugin_is_refused(self, compiler):
         self.write_sources()
-        self.work.run(compiler.c, f"-I{support.PREFIX}/include", "-x", "c-header", "shared.h", "-o", "shared.pch")
+        self.work.run(compiler.c, f"-I{support.PREFIX}/include", "-c", "-x", "c-header", "shared.h", "-o", "shared.pch")
         result = self.compile(compiler, "-include-pch shared.pch -c main.c", status=1)
         self.assertIn("precompiled without the plugin", result.stderr)
 

@@ -37,7 +37,7 @@ class Registration(support.TestCase):
         self.work.write("host.c", HOST)
         flags = [f"-fplugin={plugin}", "-fplugin-arg-ttrace-filter=test.filter", f"-I{support.PREFIX}/include"]
         self.work.run(compiler.cxx, *flags, "-O2", "-shared", "-fPIC", "-Wl,-z,defs", "library.cc", "-o", "library.so")
-        self.work.run(compiler.c, *flags, "-w", "-fno-builtin", "host.c", "-o", "host")
+        self.work.run(compiler.c, *flags, "-w", "-fno-builtin", "host.c", "-ldl", "-o", "host")
 
     @over(support.COMPILERS)
     def test_with_a_runtime_and_then_without(self, compiler):
@@ -97,7 +97,7 @@ class Registration(support.TestCase):
             """)
         self.work.write("host.c", '#include <dlfcn.h>\nint main(void) { return ((int (*)(void))'
                                   'dlsym(dlopen("./program", RTLD_NOW), "main"))(); }\n')
-        self.work.run(compiler.c, "host.c", "-o", "host")
+        self.work.run(compiler.c, "host.c", "-ldl", "-o", "host")
         program = self.work.build(compiler, "a.c", "probe.c", *(["-shared", "-fPIC"] if module == "library" else []),
                                   filter_text=FILTER)
         self.assertEqual(self.work.trace("./host" if module == "library" else program)[0].stderr, "")
@@ -117,7 +117,7 @@ class Registration(support.TestCase):
                                "int main(void) { timed_work(); return 0; }\n")
         self.work.compile(compiler, "-c", "a.c", filter_text=FILTER)
         link = [compiler.c, "-static", "a.o", f"-L{support.PREFIX}/lib"]
-        self.assertEqual(self.work.run(*link, "-lttrace", "-o", "with").stderr, "")
+        self.assertEqual(self.work.run(*link, "-lttrace", "-ldl", "-lpthread", "-o", "with").stderr, "")
         self.assertEqual(traced_calls(self.work, "./with"), {"timed_work": 1})
         self.assertEqual(self.work.run(*link, "-o", "without").stderr, "")
         self.assertIn(MISSING, self.work.trace("./without")[0].stderr)
