@@ -9,8 +9,8 @@ import support
 
 STEP_NS = 20_000_000
 MPIRUN = ["mpirun", "--allow-run-as-root", "--oversubscribe", "--host", "localhost:4", "-np", "4"]
-MPIRUN += ["--mca", "plm", "isolated", "--mca", "pml", "ob1", "--mca", "btl", "self,vader"]
-MPIRUN += ["--mca", "btl_vader_single_copy_mechanism", "none", "--mca", "oob_tcp_if_include", "lo"]
+MPIRUN += ["--mca", "plm_rsh_agent", "false", "--mca", "pml", "ob1", "--mca", "btl", "self,vader"]
+MPIRUN += ["--mca", "btl_vader_single_copy_mechanism", "none"]
 
 
 @unittest.skipUnless(shutil.which("mpirun") and shutil.which("mpicc"), "Open MPI is not installed")
