@@ -156,6 +156,12 @@ static void take_out_gaps(struct watch *watch, const struct sighting *sighting,
         *period = (struct period){0};
         return;
     }
+    /* Ticks alone see no sleep. */
+    if (round->follows_absence && is_long(asleep, round, 0)) {
+        give_up_on(watch, asleep, 0, PROFILE_BLIND_NO_SAMPLER);
+        period->wall -= asleep;
+        asleep = 0;
+    }
     /* It has slept on where it was; or the whole process was stopped. */
     if (!before && watch->place &&
         (sighting->activity != ACTIVITY_BLOCKED || round->follows_stop) &&

@@ -20,7 +20,8 @@ class Harm(support.TestCase):
         return support.column(support.report(traces), "calls")
 
     def test_deep_threads_leave_no_frames(self):
-        (_, peak_kb), traces = self.run_scenario("one_thread_after_another", THREADS=1000, DEPTH=3500, DETAILS=1)
+        env = {"THREADS": 1000, "DEPTH": 3500, "DETAILS": 1, "TTRACE_GRANULARITY": "100s"}
+        (_, peak_kb), traces = self.run_scenario("one_thread_after_another", **env)
         self.assertLess(peak_kb, 60_000)  # Their frames would take four times that.
         self.assertEqual((self.calls(traces)["t_descend"], self.errors), (3_500_000, ""))
 

@@ -88,9 +88,11 @@ class Sampling(support.TestCase):
 
     @needs_root
     def test_time_after_the_sampler_has_gone_for_good_is_unsampled(self):
-        truth, traces = self.run_shape("new-user", 1000, 0, 4000, 100)
-        report = self.report(traces)
-        self.assertAlmostEqual(report["unsampled_ns"] / sum(truth["wall"].values()), 0.75, delta=0.2)
+        for mode in ("never", "always"):
+            truth, traces = self.run_shape("new-user", 1000, 0, 4000, 100, env={"TTRACE_SIGNAL": mode})
+            rows = support.column(self.report(traces), "self_ns")
+            self.assertGreater(rows["(unsampled)"], truth["wall"]["rest"] / 2)
+            self.assertLess(rows["first"], truth["wall"]["first"] + truth["wall"]["rest"] / 4)
 
     def test_a_stop_belongs_to_what_was_stopped(self):
         def run_stopped():

@@ -28,6 +28,7 @@ class Duktape(support.TestCase):
                 result, traces = self.work.trace(build_traced(compiler), WORKLOAD / "work.js")
                 self.assertEqual((result.stdout, result.stderr), (expected, ""))
                 report = support.report(traces, by="category")
-                self.assertEqual(set(support.column(report, "self_ns")), CATEGORIES)
+                self.assertEqual(support.column(report, "self_ns").keys() - {"(unsampled)"}, CATEGORIES)
+                self.assertLess(report["unsampled_ns"], report["traced_ns"] / 4)
                 self.assertTrue(report["complete"])
                 self.assertEqual(report["lost_events"], 0)
