@@ -66,7 +66,7 @@ class Distributions(support.TestCase):
                 result = self.run_script(distribution, "test")
                 self.assertEqual(self.back_ends_of(result), back_ends)
                 installed = self.installed_by(result)
-                self.assertLessEqual({*back_ends.split(";"), f"libclang-rt-{main}-dev"}, installed)
+                self.assertLessEqual({*back_ends.split(";"), f"libclang-rt-{main}-dev", f"clang-tools-{main}"}, installed)
                 self.assertEqual([name for name in installed if "libomp" in name], [f"libomp-{main}-dev"])
 
     def test_the_wide_matrix_takes_all_that_can_have_a_back_end(self):

@@ -124,7 +124,9 @@ class Flags(support.TestCase):
     def test_the_same_source_gives_the_same_object(self, compiler):
         self.write_sources()
         for name in ["first.o", "second.o"]:
-            self.compile(compiler, f"-O2 -g -xc++ -c other.c -o {name}")
+            # Some Clangs record their command line, so it must not differ.
+            self.compile(compiler, "-O2 -g -xc++ -c other.c")
+            (self.work.folder / "other.o").rename(self.work.folder / name)
         self.assertEqual((self.work.folder / "first.o").read_bytes(), (self.work.folder / "second.o").read_bytes())
 
     @over(GCCS)

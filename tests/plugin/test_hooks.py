@@ -27,7 +27,9 @@ class Hooks(support.TestCase):
             void timed_second() { for (int i = 0; i < 5; i++) { std::lock_guard lock(turn); timed_right(); } }
             int main() { boost::fibers::fiber a(timed_first), b(timed_second); a.join(); b.join(); }
             """)
-        program = self.work.build(compiler, "-std=c++17", "a.cc", "-lboost_fiber", "-lboost_context", filter_text="include timed_*\n")
+        # Boost may need a later libstdc++ than this compiler's, and gets it when the program starts.
+        boost = ["-lboost_fiber", "-lboost_context", "-Wl,--allow-shlib-undefined"]
+        program = self.work.build(compiler, "-std=c++17", "a.cc", *boost, filter_text="include timed_*\n")
         _, traces = self.work.trace(program)
         for scope, inside in [("timed_first", {"timed_left": 3}), ("timed_second", {"timed_right": 5})]:
             self.assertEqual(support.column(support.report(traces, options=["--under", scope]), "calls"), {scope: 1} | inside)
