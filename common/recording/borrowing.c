@@ -10,6 +10,7 @@ enum {
     MOST_LOANS = 1 << 16,
     FEWEST_SHARED_PARTS = 2,
     MOST_SHARED_PARTS = 64,
+    WORK_OF_ALL = 0, /* the generation of the group that has a family's samples of CPU time */
 };
 
 /* Borrowers are most like each other, so a holder with enough samples counts for little. */
@@ -21,7 +22,7 @@ struct family {
         enum { BY_THREAD, BY_SITE, BY_LINE } kind;
         uint32_t names[4];
     } key;
-    uint32_t borrowers;
+    uint32_t members, borrowers;
     uint32_t witnesses_left;                /* that are in no group yet */
     uint32_t generation, witnesses, thread; /* of its latest group */
 };
@@ -31,6 +32,7 @@ struct group {
         uint32_t family, generation;
     } key;
     uint32_t borrowers, borrowers_in_family;
+    uint32_t work; /* the index of its family's WORK_OF_ALL */
     double borrowers_ns, borrowed_ns, borrowers_samples;
     double weight, squares;
     size_t first_part, part_end;
@@ -117,6 +119,7 @@ static bool join_family(struct borrowing *borrowing, const struct snapshot_threa
 
     if (!family)
         return false;
+    family->members++;
     family->borrowers += borrowing_own_share(holder, access) < 1;
     family->witnesses_left += is_witness(holder, access);
     return true;
@@ -134,7 +137,7 @@ static uint32_t generation_of(struct family *family, const struct snapshot_threa
     family->thread = thread->root;
     family->witnesses += is_witness;
     family->witnesses_left -= is_witness;
-    return family->generation;
+    return WORK_OF_ALL + 1 + family->generation;
 }
 
 static bool join_group(struct borrowing *borrowing, const struct snapshot_thread *thread,
@@ -145,14 +148,23 @@ static bool join_group(struct borrowing *borrowing, const struct snapshot_thread
         return false;
 
     struct group_key key = {(uint32_t)(family - (struct family *)borrowing->families.records),
-                            generation_of(family, thread, is_witness(holder, access))};
+                            WORK_OF_ALL};
     struct group *group = record_set_get(&borrowing->groups, &key);
+    if (!group)
+        return false;
+
+    uint32_t work = (uint32_t)(group - (struct group *)borrowing->groups.records);
+    group->borrowers_in_family = family->members;
+    key.generation = generation_of(family, thread, is_witness(holder, access));
+    group = record_set_get(&borrowing->groups, &key);
+
     double own = borrowing_own_share(holder, access), counted = 1 - own + WEIGHT_OF_THE_RICH;
     double ns = (double)recording_to_ns(access, holder->node.ticks);
 
     if (!group)
         return false;
     holder->group = (uint32_t)(group - (struct group *)borrowing->groups.records);
+    group->work = work;
     group->borrowers_in_family = family->borrowers;
     group->weight += holder->weight * counted;
     group->squares += holder->squares * counted * counted;
@@ -178,6 +190,29 @@ static bool add_part(struct borrowing *borrowing, const struct snapshot *snapsho
     if (part)
         part->weight += (double)tally->node.samples *
                         (1 - borrowing_own_share(holder, access) + WEIGHT_OF_THE_RICH);
+    return part;
+}
+
+static struct group *work_of(const struct borrowing *borrowing, const struct tally *holder)
+{
+    return (struct group *)borrowing->groups.records + group_of(borrowing, holder)->work;
+}
+
+static bool add_work(struct borrowing *borrowing, const struct snapshot *snapshot,
+                     const struct tally *tally)
+{
+    const struct tally *holder = &snapshot->tallies[tally->holder];
+    struct part_key key = {group_of(borrowing, holder)->work, doing_of(snapshot, tally)};
+    struct group *work = work_of(borrowing, holder);
+
+    if (key.doing.waits || work->borrowers_in_family < ENOUGH_SAMPLES)
+        return true;
+
+    struct part *part = record_set_get(&borrowing->parts, &key);
+    if (part)
+        part->weight += (double)tally->node.samples;
+    work->weight += (double)tally->node.samples;
+    work->squares += tally->node.squares;
     return part;
 }
 
@@ -217,7 +252,8 @@ static bool make_groups(struct borrowing *borrowing, struct snapshot *snapshot,
         !join_all(join_group, borrowing, snapshot, access))
         return false;
     for (size_t at = 0; at < snapshot->tally_count; at++)
-        if (tallies[at].node.samples && !add_part(borrowing, snapshot, &tallies[at], access))
+        if (tallies[at].node.samples && !(add_part(borrowing, snapshot, &tallies[at], access) &&
+                                          add_work(borrowing, snapshot, &tallies[at])))
             return false;
     /* No part is looked up after this. */
     return array_sort(borrowing->parts.records, borrowing->parts.count, sizeof(struct part),
@@ -250,15 +286,21 @@ void borrowing_free(struct borrowing *borrowing)
     record_set_free(&borrowing->parts);
 }
 
+static size_t end_of_shared_parts(const struct group *group)
+{
+    size_t shared = larger_of(
+        smaller_of(MOST_LOANS / larger_of(group->borrowers_in_family, 1), MOST_SHARED_PARTS),
+        FEWEST_SHARED_PARTS);
+
+    return smaller_of(group->first_part + shared, group->part_end);
+}
+
 bool borrowing_lend(struct borrowing *borrowing, const struct tally *holder, double ns,
                     borrower *take, void *context)
 {
     struct group *group = group_of(borrowing, holder);
     const struct part *parts = borrowing->parts.records;
-    size_t shared = larger_of(
-        smaller_of(MOST_LOANS / larger_of(group->borrowers_in_family, 1), MOST_SHARED_PARTS),
-        FEWEST_SHARED_PARTS);
-    size_t shared_end = smaller_of(group->first_part + shared, group->part_end);
+    size_t shared_end = end_of_shared_parts(group);
     double left = ns;
 
     for (size_t at = group->first_part; at < shared_end; at++) {
@@ -278,6 +320,25 @@ bool borrowing_lend(struct borrowing *borrowing, const struct tally *holder, dou
         left -= due;
     }
     return group->part_end;
+}
+
+double borrowing_lend_cpu(const struct borrowing *borrowing, const struct tally *holder, double ns,
+                          cpu_borrower *take, void *context)
+{
+    const struct group *work = work_of(borrowing, holder);
+    const struct part *parts = borrowing->parts.records;
+    double samples = samples_in(work->weight, work->squares), left = ns;
+
+    for (size_t at = work->first_part; samples >= ENOUGH_SAMPLES && at < end_of_shared_parts(work);
+         at++) {
+        double p = parts[at].weight / work->weight;
+
+        /* All of the family may borrow as much, and all err alike. */
+        take(context, &parts[at].key.doing, ns * p,
+             ns * ns * work->borrowers_in_family * (p * (1 - p) + 1 / samples) / samples);
+        left -= ns * p;
+    }
+    return left;
 }
 
 struct loan_terms borrowing_terms(const struct borrowing *borrowing, const struct tally *holder)

@@ -43,4 +43,10 @@ bool borrowing_lend(struct borrowing *borrowing, const struct tally *holder, dou
                     borrower *take, void *context);
 struct loan_terms borrowing_terms(const struct borrowing *borrowing, const struct tally *holder);
 
+/* A worker of a large pool may have samples of its waiting, and none of its work. This divides `ns`
+ * of CPU time as the samples of all holders like it say, and returns what they cannot speak for. */
+typedef void cpu_borrower(void *context, const struct doing *doing, double ns, double variance);
+double borrowing_lend_cpu(const struct borrowing *borrowing, const struct tally *holder, double ns,
+                          cpu_borrower *take, void *context);
+
 #endif

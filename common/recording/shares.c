@@ -229,8 +229,29 @@ static void reweigh_cpu(struct division *division, double exact_ns)
     }
 }
 
+static void take_cpu_loan(void *context, const struct doing *doing, double ns, double variance)
+{
+    struct division *division = context;
+    struct share *share = ns >= 1 ? add_time(division, division->holder, doing, ns) : NULL;
+
+    if (share) {
+        share->variance[TIME_CPU] += variance;
+        share->variance[TIME_WALL] += variance;
+    }
+}
+
+static void add_unseen_cpu(struct division *division, uint32_t holder, double ns)
+{
+    division->holder = holder;
+    if (ns >= 1)
+        add_unsampled(division, holder,
+                      borrowing_lend_cpu(division->borrowing, &division->snapshot->tallies[holder],
+                                         ns, take_cpu_loan, division),
+                      1);
+}
+
 /* Closes what gap remains. A little CPU time that is still missing is taken to be where the thread
- * seemed to wait, and any more is reported as not seen. */
+ * seemed to wait, and any more is borrowed, or reported as not seen. */
 static void fit_cpu(struct division *division, double exact_ns)
 {
     const double little = 0.1;
@@ -254,7 +275,7 @@ static void fit_cpu(struct division *division, double exact_ns)
         share->variance[TIME_WAIT] += moved * moved / 4;
         share->ns[SHARE_CPU] += moved;
         share->ns[SHARE_WAITING] += cpu * too_much - waiting * missed;
-        add_unsampled(division, share->key.holder, waiting * unseen, 1);
+        add_unseen_cpu(division, share->key.holder, waiting * unseen);
     }
 }
 

@@ -28,7 +28,7 @@ void batch_add(struct batch *batch, struct period period, const struct sample *s
         batch->opened_at = sample->time;
     if (sample->activity == ACTIVITY_BLOCKED)
         batch->saw_blocked = true;
-    else if (period.cpu + period.ready >= period.wall - period.wall / 8)
+    else if (!sample->follows_sleep)
         batch->busy_cpu += period.cpu;
     batch->samples[batch->count++] = *sample;
     places_add_sample(sample->node, sample->ticks);
@@ -152,8 +152,6 @@ static void divide(struct batch *batch, struct profiler *profiler,
             else
                 places_note(profiler, node, end, part);
             end = recording_elapsed(part, end);
-            if (shares[at].as == AS_CPU)
-                batch->last_running_place = node;
         }
     }
 }
@@ -205,20 +203,17 @@ static uint64_t left_over(const struct batch *batch, const struct share *share)
     return share->kept + (weight_of(batch, share->kinds) ? 0 : share->ticks);
 }
 
-/* Returns what it gives up on. */
+/* Returns what it gives up on. What chance alone has left unseen is for the reader to divide. */
 static uint64_t settle_cpu(struct batch *batch, const struct batch_terms *terms)
 {
     uint64_t cpu = batch->period.cpu;
     bool is_little = cpu <= MOST_CPU_LEFT_OVER * terms->interval;
 
-    if (!terms->is_last && (is_little || !terms->has_no_remedy))
+    if (!terms->is_last && (is_little || terms->is_in_crowd || !terms->has_no_remedy))
         return 0;
     batch->period.wall -= cpu;
     batch->period.cpu = 0;
-    if (!is_little || !batch->last_running_place || terms->has_no_remedy)
-        return cpu;
-    places_add_sample(batch->last_running_place, cpu);
-    return 0;
+    return terms->is_in_crowd || (is_little && !terms->has_no_remedy) ? 0 : cpu;
 }
 
 /* The longer a short thread lives, the likelier it is to be seen. If its one sample also stood for

@@ -22,6 +22,7 @@ struct sample {
     uint64_t ticks;  /* that `node` has for it so far */
     recording_ref place, node;
     enum activity activity;
+    bool follows_sleep; /* since the sighting before */
 };
 
 /* Time that samples have yet to divide. */
@@ -37,7 +38,6 @@ struct batch {
     uint64_t opened_at;
     uint64_t cpu_since; /* where much CPU time is left over: since when; or else 0 */
     bool saw_blocked, saw_blocked_before, is_first;
-    recording_ref last_running_place;
     uint32_t count;
     struct sample samples[BATCH_SIZE];
 };
@@ -53,6 +53,7 @@ struct batch_terms {
     uint64_t tick_length; /* 0 unless the thread's tick is armed */
     bool only_ticks;
     bool is_hidden;     /* from the sampler */
+    bool is_in_crowd;   /* it has worked while it was visited rarely */
     bool has_no_remedy; /* CPU time that goes unseen will stay so */
     bool is_last;       /* nothing can be left for a later batch */
 };

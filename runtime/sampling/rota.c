@@ -51,6 +51,11 @@ size_t rota_working(void)
     return queues[false].count;
 }
 
+size_t rota_resting(void)
+{
+    return queues[true].count;
+}
+
 void rota_begin_round(uint64_t interval_ns)
 {
     queues[false].visits_left = queues[false].count;

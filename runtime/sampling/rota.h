@@ -12,8 +12,9 @@ enum { ROTA_NS_PER_VISIT = 100000 };
 void rota_add(struct watch *watch);
 void rota_remove(struct watch *watch);
 
-/* How many are not resting. */
+/* How many there are of each kind. */
 size_t rota_working(void);
+size_t rota_resting(void);
 
 void rota_begin_round(uint64_t interval_ns);
 

@@ -55,6 +55,7 @@ struct round sampler_round(void)
 {
     ASSERT_LOCKED();
     return (struct round){.interval = clock_ticks(planned_interval_ns()),
+                          .resting = rota_resting(),
                           .follows_absence = sampler.was_away};
 }
 

@@ -99,6 +99,11 @@ bool tick_prepare(struct tick *own, uint32_t tid)
     return true;
 }
 
+bool tick_is_crowded_out(const struct tick *tick)
+{
+    return !tick->is_wanted && ticks.wanted_count == MOST_WANTED;
+}
+
 uint32_t tick_obstacle(const struct tick *tick)
 {
     if (fixed_obstacle)
@@ -106,7 +111,7 @@ uint32_t tick_obstacle(const struct tick *tick)
     if (ticks.is_taken || tick->blocks_signal || tick->is_seen_to_block ||
         tick->may_wait_for_signal)
         return PROFILE_BLIND_SIGNAL_TAKEN;
-    if (!tick->has_stack || (!tick->is_wanted && ticks.wanted_count == MOST_WANTED))
+    if (!tick->has_stack || tick_is_crowded_out(tick))
         return PROFILE_BLIND_STARVED;
     return 0;
 }

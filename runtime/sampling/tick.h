@@ -43,6 +43,9 @@ void tick_set_up(os_handler *handler);
 /* The CPU time that one stands for, on average. */
 uint64_t tick_length_ns(void);
 
+/* Whether too many others have one. */
+bool tick_is_crowded_out(const struct tick *tick);
+
 /* Why the thread can have no tick, as an enum profile_blind_spot; or 0. */
 uint32_t tick_obstacle(const struct tick *tick);
 

@@ -8,7 +8,8 @@ enum { MASK_INTERVAL_NS = 50000000 };
 static bool wants_mask(const struct watch *watch)
 {
     return (watch->is_hidden || watch->tick.is_wanted) && watch->tick.has_stack &&
-           !watch->is_resting && watch->last.moment.time >= watch->mask_is_due_at;
+           !tick_is_crowded_out(&watch->tick) && (!watch->is_resting || !watch->tick.is_wanted) &&
+           watch->last.moment.time >= watch->mask_is_due_at;
 }
 
 static void visit(struct watch *watch, const struct round *round)

@@ -12,6 +12,8 @@ enum {
     LATE_NS = 50000,              /* beyond what waking takes anyway */
     HEAVIEST_SAMPLE_NS = 4000000, /* and a few intervals */
     FEW_INTERVALS = 4,
+    CROWD = 32, /* resting threads, at which each is visited less often than a tick comes */
+    LEAST_BURST_NS = 100000,
 };
 
 /* The time between two sightings. */
@@ -33,7 +35,7 @@ void watch_start(struct profiler *profiler)
     watch->place = 0;
     watch->moved_at = now.moment.time;
     watch->ready_ahead = watch->slept = watch->cpu = watch->seen_cpu = watch->mask_is_due_at = 0;
-    watch->is_hidden = watch->may_share_word = false;
+    watch->is_hidden = watch->is_in_crowd = watch->may_share_word = false;
     watch->batch = (struct batch){.is_first = true};
     /* The first sample of a forked child stands for its time since the fork. */
     if (profiler->inherited && !thread->cpu) {
@@ -236,6 +238,7 @@ static void close_batch(struct watch *watch, const struct round *round, bool is_
         .heaviest = heaviest_sample(round),
         .tick_length = watch->tick.is_armed ? clock_ticks(tick_length_ns()) : 0,
         .is_hidden = watch->is_hidden,
+        .is_in_crowd = watch->is_in_crowd,
         .only_ticks = settings.signal == SIGNAL_ALWAYS,
         .has_no_remedy = obstacle,
         .is_last = is_last,
@@ -253,8 +256,13 @@ static void see_moved(struct watch *watch, const struct sighting *sighting,
 {
     struct recording_thread *thread = watch->profiler->thread;
     struct interval interval = {period_until(watch, sighting), sighting->moment.time, place};
+    const struct period whole = interval.period;
 
     thread->cpu += interval.period.cpu;
+    if (watch->is_resting && round->resting > CROWD) {
+        watch->is_in_crowd = true;
+        watch->is_hidden |= thread->waiting && whole.cpu > clock_ticks(LEAST_BURST_NS);
+    }
     see_late_start(watch, &interval.period);
     take_out_gaps(watch, sighting, round, &interval);
     watch->moved_at = interval.end;
@@ -266,6 +274,10 @@ static void see_moved(struct watch *watch, const struct sighting *sighting,
     }
 
     struct sample sample = sample_of(watch, sighting, round, &interval);
+    sample.follows_sleep = whole.cpu + whole.ready < whole.wall - whole.wall / 8;
+    /* The rest of this burst gets a sample in every round, and its start only this one. */
+    if (watch->is_resting && sample.activity == ACTIVITY_RUNNING)
+        sample.weight += recording_elapsed(whole.cpu + sample.weight, whole.wall);
     batch_add(&watch->batch, interval.period, &sample);
     thread->waiting = sighting->activity == ACTIVITY_BLOCKED ? sample.node : 0;
     watch->place = place;

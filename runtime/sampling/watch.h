@@ -18,6 +18,7 @@ struct watch {
     /* Lately: its CPU time, and what the sampler's own samples of that weigh. */
     uint64_t cpu, seen_cpu;
     bool is_hidden;      /* those fall short */
+    bool is_in_crowd;    /* it has worked while so many rested that it was visited rarely */
     bool may_share_word; /* with a child, which can move it while the thread sleeps */
     recording_ref place; /* where it was last seen */
     struct batch batch;
@@ -31,6 +32,7 @@ struct watch {
 struct round {
     uint64_t interval; /* as planned */
     uint64_t lateness;
+    size_t resting;       /* threads */
     bool follows_stop;    /* that lateness is because the whole process was stopped */
     bool follows_absence; /* there has been no sampler for a while */
 };

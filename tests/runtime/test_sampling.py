@@ -14,7 +14,7 @@ from support.medians import wrong_medians
 # Points misplaced. A sampler that sees only sleep, or loses its samples, is wrong by 35 to 75.
 MOST_POINTS = 12
 PARTS = ("first", "second", "rest")
-SAMPLED = "".join(f"category {name} {name}\n" for name in (*PARTS, "idle"))
+SAMPLED = "".join(f"category {name} {name}\n" for name in (*PARTS, "idle", "serve"))
 
 
 def points_misplaced(found, true):
@@ -60,6 +60,9 @@ class Sampling(support.TestCase):
 
     def test_beside_many_idle_threads(self):
         self.check("plain", 3000, 1000, 0, 200, 1000)
+
+    def test_a_large_pool_whose_workers_work_rarely(self):
+        self.check("pool", 2250, 750, 0, 500, 150, times=["cpu"])
 
     def test_samples_spread_thin(self):
         for shape in ("details", "names"):

@@ -5,6 +5,7 @@
 #include <poll.h>
 #include <pthread.h>
 #include <sched.h>
+#include <semaphore.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -16,6 +17,7 @@
 enum { FIRST, SECOND, REST, PARTS };
 
 static long lengths_ns[PARTS], wall_ns[PARTS], cpu_ns[PARTS];
+static sem_t jobs, results;
 
 #define INLINE static inline __attribute__((always_inline))
 
@@ -71,6 +73,16 @@ static void *one_round(void *unused)
     return unused;
 }
 
+// The threads of a pool take the rounds in turn, so each works rarely.
+__attribute__((noinline)) void *serve(void *unused)
+{
+    while (!sem_wait(&jobs)) {
+        one_round(NULL);
+        sem_post(&results);
+    }
+    return unused;
+}
+
 static void with_detail(long round)
 {
     TTRACE_SCOPE_IN("request", "request");
@@ -112,8 +124,10 @@ int main(int count, char **arguments)
 
     for (int part = 0; part < PARTS; part++)
         lengths_ns[part] = 1000 * atol(arguments[2 + part]);
+    sem_init(&jobs, 0, 0);
+    sem_init(&results, 0, 0);
     for (int threads = count > 6 ? atoi(arguments[6]) : 0; threads; threads--)
-        start_thread(idle);
+        start_thread(strcmp(shape, "pool") ? idle : serve);
     for (long round = 0; round < rounds; round++) {
         if (!strcmp(shape, "new-pids") && round == rounds / 4 && unshare(CLONE_NEWPID))
             abort();
@@ -124,6 +138,8 @@ int main(int count, char **arguments)
             with_detail(round);
         else if (!strcmp(shape, "names"))
             with_name(round);
+        else if (!strcmp(shape, "pool"))
+            sem_post(&jobs), sem_wait(&results);
         else if (!strcmp(shape, "threads"))
             pthread_join(start_thread(one_round), NULL);
         else
