@@ -65,6 +65,8 @@ def try_seed(work: support.Workspace, seed: int) -> bool:
         return False
 
     flags = language + random_flags(chance, compiler)
+    if "-Dstatic=" in flags and not cxx:
+        flags.append("-fgnu89-inline")  # Or else its inline functions would have no definition to call.
     work.write("flags", f"{compiler} {' '.join(flags)}\n")
     try:
         program = work.build(compiler, *COMMON_FLAGS, *flags, "program.c", cxx=cxx,
