@@ -29,6 +29,13 @@ FAULTY_RUNTIME = support.PREFIX / "tests/libfaulty_runtime.so"
 ON_ONE_CORE = ["taskset", "--cpu-list", str(max(os.sched_getaffinity(0)))]
 
 needs_root = unittest.skipUnless(os.geteuid() == 0, "it needs root")
+needs_real_time = unittest.skipIf(support.run("chrt", "--fifo", "30", "true", status=None).returncode, "it is refused")
+
+
+def needs_namespace(*options):
+    """A container or a chroot may refuse it."""
+    probe = support.run("unshare", *options, "--fork", "true", status=None)
+    return unittest.skipIf(probe.returncode, probe.stderr.strip())
 
 
 @contextlib.contextmanager

@@ -5,7 +5,7 @@ import os
 
 import scenarios
 import support
-from scenarios import STATUS, needs_root
+from scenarios import STATUS, needs_real_time
 
 
 class Harm(support.TestCase):
@@ -54,7 +54,7 @@ class Harm(support.TestCase):
         (longest_request_ns, writing_ns), _ = self.run_scenario("writing_beside_requests", TTRACE_GRANULARITY=0)
         self.assertLess(longest_request_ns, writing_ns / 2)
 
-    @needs_root
+    @needs_real_time
     def test_the_lock_passes_on_priority(self):
         (late,), _ = self.run_scenario("three_priorities", *scenarios.ON_ONE_CORE)
         self.assertEqual(late, 0)

@@ -54,8 +54,6 @@ class Privileges(support.TestCase):
             self.assertTrue(report["complete"])
             self.assertGreater(support.column(report, "self_ns")["t_work"], scenarios.WORK_NS)
 
+    @scenarios.needs_namespace("--user")
     def test_unshare_works_in_a_sampled_program(self):
-        probe = support.run("unshare", "-U", "true", status=None)
-        if probe.returncode:
-            self.skipTest(probe.stderr.strip())
         scenarios.check(self, self.work, [scenarios.steps("sampled"), "work", "unshare", "work"], "sampled")

@@ -8,7 +8,7 @@ import time
 
 import scenarios
 import support
-from scenarios import ON_ONE_CORE, needs_root
+from scenarios import ON_ONE_CORE, needs_namespace, needs_real_time
 from support.medians import wrong_medians
 
 # Points misplaced. A sampler that sees only sleep, or loses its samples, is wrong by 35 to 75.
@@ -72,11 +72,11 @@ class Sampling(support.TestCase):
     def test_short_threads(self):
         self.check("threads", 1500, 500, 0, 400, times=["wall"])
 
-    @needs_root
+    @needs_real_time
     def test_a_real_time_thread_that_starves_the_sampler(self):
         self.check("plain", 2700, 900, 0, 200, wrapper=[*ON_ONE_CORE, "chrt", "--fifo", "10"])
 
-    @needs_root
+    @needs_real_time
     def test_what_no_signal_may_see_is_reported_as_not_seen(self):
         wrapper = [*ON_ONE_CORE, "chrt", "--fifo", "10"]
         truth, traces = self.run_shape("plain", 2700, 900, 0, 100, wrapper=wrapper, env={"TTRACE_SIGNAL": "never"})
@@ -85,11 +85,11 @@ class Sampling(support.TestCase):
         self.assertIn("TTRACE_SIGNAL", table.stdout + table.stderr)
         self.assertNotIn("No traced code ran", table.stdout + table.stderr)
 
-    @needs_root
+    @needs_namespace("--pid")
     def test_in_a_new_pid_namespace(self):
         self.check("new-pids", 3000, 1000, 4000, 60, times=["wall"])
 
-    @needs_root
+    @needs_namespace("--user", "--pid")
     def test_time_after_the_sampler_has_gone_for_good_is_unsampled(self):
         for mode in ("never", "always"):
             truth, traces = self.run_shape("new-user", 1000, 0, 4000, 100, env={"TTRACE_SIGNAL": mode})
