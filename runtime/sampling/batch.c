@@ -63,7 +63,7 @@ static uint64_t count_of(const struct batch *batch, unsigned kinds)
 static bool is_steady(const struct batch *batch)
 {
     return (!batch->saw_blocked && !batch->saw_blocked_before) ||
-           batch->busy_cpu >= batch->new_cpu - batch->new_cpu / 8;
+           batch->busy_cpu >= batch->new_cpu / 2;
 }
 
 /* A steady thread that is ready was stopped in its work. One that works in short bursts has more

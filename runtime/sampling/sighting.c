@@ -99,12 +99,15 @@ struct sighting sighting_of(const struct subject *subject)
     if (!word_read(sampler.own_tid, subject->word, !subject->is_ending, &sighting.word))
         sighting.word = (struct ttrace_word){0};
 
-    uint64_t later_ns = os_clock_ns(os_cpu_clock(subject->tid));
-    if (later_ns != sighting.cpu_ns)
+    /* One that ran for less than half of this look was more likely asleep when its word was read.
+     */
+    struct sighting later = sighting_of_clocks(subject->tid);
+    if (2 * recording_elapsed(sighting.cpu_ns, later.cpu_ns) >
+        clock_ns(recording_elapsed(sighting.moment.time, later.moment.time)))
         sighting.activity = ACTIVITY_RUNNING;
     else
         read_activity(subject, &sighting);
-    if (!later_ns)
+    if (!later.cpu_ns)
         sighting.cpu_ns = 0;
     else if ((sighting.activity != ACTIVITY_RUNNING ||
               !has_run_throughout(&subject->last, &sighting)) &&
