@@ -22,24 +22,26 @@ static Numbers number(const Choice &choice)
     return {static_cast<int>(numbered_sites.size() - 1), category_number(choice.site.category)};
 }
 
-Numbers numbers_of(tree decl)
+// Each `choose` has a table of its own.
+template <auto choose>
+static Numbers numbered_once(tree decl)
 {
     static std::map<unsigned, Numbers> known;
     auto [entry, is_new] = known.try_emplace(DECL_UID(decl));
 
     if (is_new)
-        entry->second = number(noted_choice(decl));
+        entry->second = number(choose(decl));
     return entry->second;
+}
+
+Numbers numbers_of(tree decl)
+{
+    return numbered_once<noted_choice>(decl);
 }
 
 Numbers numbers_of_calls(tree callee)
 {
-    static std::map<unsigned, Numbers> known;
-    auto [entry, is_new] = known.try_emplace(DECL_UID(callee));
-
-    if (is_new)
-        entry->second = number(choice_for_calls(callee));
-    return entry->second;
+    return numbered_once<choice_for_calls>(callee);
 }
 
 site site_numbered(int number)

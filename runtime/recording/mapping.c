@@ -13,9 +13,13 @@
 /* What a forked child has in place of its parent's. */
 static struct mapping blank;
 
-static bool leaves_room(uintptr_t start, uintptr_t room)
+/* NULL if that place is taken, or the blank mapping would soon stop its growth. */
+static void *map_at(int fd, size_t size, uintptr_t place, uintptr_t room)
 {
-    return start > (uintptr_t)blank.start || (uintptr_t)blank.start - start > room;
+    void *start = (void *)place;
+    bool leaves_room = place > (uintptr_t)blank.start || (uintptr_t)blank.start - place > room;
+
+    return start && leaves_room && !os_map_file(fd, size, &start) ? start : NULL;
 }
 
 /* The kernel packs mappings together, downwards from the stack. So one that lies far from the next
@@ -25,12 +29,10 @@ static void *map_far_from(int fd, size_t size, uintptr_t crowd)
     void *start;
 
     for (uintptr_t distance = FARTHEST; distance >= NEAREST; distance /= 2)
-        if (distance < crowd / 2 && leaves_room(crowd - distance, distance / 4) &&
-            (start = (void *)(crowd - distance)) && !os_map_file(fd, size, &start))
+        if (distance < crowd / 2 && (start = map_at(fd, size, crowd - distance, distance / 4)))
             return start;
     for (uintptr_t distance = NEAREST; distance <= FARTHEST; distance *= 2)
-        if (leaves_room(crowd + distance, distance / 4) && (start = (void *)(crowd + distance)) &&
-            !os_map_file(fd, size, &start))
+        if ((start = map_at(fd, size, crowd + distance, distance / 4)))
             return start;
     return NULL;
 }

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import peers
 from common import COMPILERS, PROGRAMS, Bench, Command, Compiler, Row, cpu_seconds, output_of, peak_bytes, start
-from slow_down import scheduled_seconds
+from slow_down import sampler_share
 
 MILLION = 1_000_000
 
@@ -62,13 +62,7 @@ def start_up_row(bench: Bench, plain: Path, traced: Path) -> Row:
 
 
 def sampler_row(bench: Bench, traced: Path) -> Row:
-    process = start([*tracing(bench), traced, "spin", "71"])
-    time.sleep(60)
-    sampler = next(task for task in Path(f"/proc/{process.pid}/task").iterdir() if int(task.name) != process.pid)
-    before = scheduled_seconds(sampler)
-    time.sleep(10)
-    share = (scheduled_seconds(sampler) - before) / 10
-    cpu_seconds(process)
+    share = sampler_share([*tracing(bench), traced, "spin", "71"], 10)
     return Row("the sampler after a minute, of one core", "2%", [f"{share:.1%}"])
 
 

@@ -26,6 +26,19 @@ def scheduled_seconds(task: Path) -> float:
     return int((task / "schedstat").read_text().split()[0]) / 1e9
 
 
+def sampler_share(command: Command, seconds: int) -> float:
+    """The part of one core that the sampler takes, for some seconds after the first minute."""
+    process = start(command)
+    time.sleep(60)
+    tasks = Path(f"/proc/{process.pid}/task").iterdir()
+    sampler = next(task for task in tasks if (task / "comm").read_text() == "ttrace-sampler\n")
+    before = scheduled_seconds(sampler)
+    time.sleep(seconds)
+    share = (scheduled_seconds(sampler) - before) / seconds
+    cpu_seconds(process)
+    return share
+
+
 def main_thread_seconds(process: subprocess.Popen[bytes]) -> float:
     os.waitid(os.P_PID, process.pid, os.WEXITED | os.WNOWAIT)
     seconds = scheduled_seconds(Path(f"/proc/{process.pid}"))

@@ -3,15 +3,14 @@
 import contextlib
 import json
 import os
-import subprocess
-import time
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from common import COMPILERS, HERE, Bench, Row, cpu_seconds, output_of, start
-from slow_down import scheduled_seconds
+from common import COMPILERS, HERE, Bench, Row, output_of, start
+from reference import as_shares, points_misplaced
+from slow_down import sampler_share
 
 PARTS = ("first", "second", "rest")
 SECONDS = 10
@@ -28,9 +27,8 @@ class Run:
     cpu_ns: float
 
     def points(self, kind: str) -> float:
-        true, found = self.true[kind], {name: row["self_ns"] for name, row in self.rows[kind].items()}
-        sums = sum(true.values()), sum(found.values())
-        return 50 * sum(abs(true.get(name, 0) / sums[0] - found.get(name, 0) / sums[1]) for name in {*true, *found})
+        found = {name: row["self_ns"] for name, row in self.rows[kind].items()}
+        return points_misplaced(as_shares(found), as_shares(self.true[kind]))
 
     def margins_hold(self) -> Iterator[bool]:
         for kind, rows in self.rows.items():
@@ -67,26 +65,13 @@ def bursts(bench: Bench, program: Path, burst_us: int, seconds: int, idle_thread
     return ["env", f"TTRACE_OUTPUT={bench.work}/shapes.json", str(program), "plain", *map(str, numbers)]
 
 
-def measure(bench: Bench, command: list[str]) -> Run:
-    true = json.loads(output_of(command))
-    report = [bench.ttrace, "report", "--format", "json", "--ignore", "idle", bench.work / "shapes.json"]
-    if command[-1] == "0":
-        report[4:6] = []
+def measure(bench: Bench, program: Path, burst_us: int, idle_threads: int) -> Run:
+    true = json.loads(output_of(bursts(bench, program, burst_us, SECONDS, idle_threads)))
+    ignored = ["--ignore", "idle"] if idle_threads else []
+    report = [bench.ttrace, "report", "--format", "json", *ignored, bench.work / "shapes.json"]
     reports = {kind: json.loads(output_of([*report, "--time", kind])) for kind in ("wall", "cpu")}
     rows = {kind: {row["name"]: row for row in report["rows"]} for kind, report in reports.items()}
     return Run(true, rows, true["main_cpu"], reports["cpu"]["thread_ns"])
-
-
-def sampler_share(command: list[str]) -> float:
-    process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
-    time.sleep(60)
-    tasks = Path(f"/proc/{process.pid}/task").iterdir()
-    sampler = next(task for task in tasks if (task / "comm").read_text() == "ttrace-sampler\n")
-    before = scheduled_seconds(sampler)
-    time.sleep(5)
-    share = (scheduled_seconds(sampler) - before) / 5
-    cpu_seconds(process)
-    return share
 
 
 def truth_rows(bench: Bench) -> Iterator[Row]:
@@ -94,11 +79,11 @@ def truth_rows(bench: Bench) -> Iterator[Row]:
     for name in SETTINGS:
         with setting(name):
             runs = {
-                (burst_us, idle): measure(bench, bursts(bench, program, burst_us, SECONDS, idle))
+                (burst_us, idle): measure(bench, program, burst_us, idle)
                 for idle in (0, IDLE_THREADS)
                 for burst_us in (100, 1000, 10_000)
             }
-            share = sampler_share(bursts(bench, program, 10_000, 68, IDLE_THREADS))
+            share = sampler_share(bursts(bench, program, 10_000, 68, IDLE_THREADS), 5)
         error = max(abs(run.cpu_ns / run.kernel_cpu_ns - 1) for (_, idle), run in runs.items() if not idle)
         yield Row(f"{name}: CPU time against the kernel's", "3%", [f"{error:.1%}"])
         for (burst_us, idle), run in runs.items():

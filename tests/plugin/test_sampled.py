@@ -89,6 +89,4 @@ class Samples(support.TestCase):
 
 
 def points_apart(report, truth):
-    found = support.column(report, "self_ns")
-    return 50 * sum(abs(found.get(name, 0) / sum(found.values()) - truth.get(name, 0) / sum(truth.values()))
-                    for name in found.keys() | truth.keys())
+    return support.points_misplaced(support.column(report, "self_ns"), truth)

@@ -17,11 +17,6 @@ PARTS = ("first", "second", "rest")
 SAMPLED = "".join(f"category {name} {name}\n" for name in (*PARTS, "idle", "serve"))
 
 
-def points_misplaced(found, true):
-    sums = [sum(figures.values()) or 1 for figures in (found, true)]
-    return 50 * sum(abs(found.get(name, 0) / sums[0] - true.get(name, 0) / sums[1]) for name in found.keys() | true.keys())
-
-
 class Sampling(support.TestCase):
     def program(self, filter_text=SAMPLED):
         return scenarios.program("shapes.c", filter_text=filter_text)
@@ -36,7 +31,7 @@ class Sampling(support.TestCase):
     def points(self, truth, traces, time):
         found = support.column(self.report(traces, time), "self_ns")
         found.pop("idle", None)
-        return points_misplaced(found, truth[time])
+        return support.points_misplaced(found, truth[time])
 
     def assert_true(self, run, times):
         """Returns the runs."""

@@ -103,6 +103,12 @@ def column(parsed_report, key):
     return {row["name"]: row[key] for row in parsed_report["rows"]}
 
 
+def points_misplaced(found, true):
+    """The percentage of the time that stands in the wrong row. Each is a dict of times by name."""
+    sums = [sum(figures.values()) or 1 for figures in (found, true)]
+    return 50 * sum(abs(found.get(name, 0) / sums[0] - true.get(name, 0) / sums[1]) for name in found.keys() | true.keys())
+
+
 class Workspace:
     """A folder in which to write sources, build them with the plugin and run them."""
 
