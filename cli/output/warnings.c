@@ -110,6 +110,15 @@ static const char *unsampled_sentence(const struct summary *summary, enum time_k
                        human_duration(ns).text, PROFILE_UNSAMPLED, unsampled_cause(summary));
 }
 
+static const char *in_step_sentence(const struct summary *summary)
+{
+    return summary->blind_spots & PROFILE_BLIND_IN_STEP
+               ? "Estimates may be off by more than their margins: a thread that worked in bursts "
+                 "on busy cores was sampled at the kernel's ticks, which also gave it its turns. "
+                 "Leave a core free, and do not set TTRACE_SIGNAL=always."
+               : NULL;
+}
+
 static const char *perf_sentence(const struct summary *summary, enum time_kind time)
 {
     if (!summary->perf_count || time == TIME_CPU)
@@ -193,6 +202,7 @@ struct warnings warnings_of(const struct summary *summary, enum time_kind time)
         warnings.sentences[warnings.count++] = incomplete_sentence(summary);
     add_if_any(&warnings, warnings_blur_sentence(summary));
     add_if_any(&warnings, unsampled_sentence(summary, time));
+    add_if_any(&warnings, in_step_sentence(summary));
     add_if_any(&warnings, perf_sentence(summary, time));
     for (size_t i = 0; i < PROFILE_LOSS_KINDS; i++) {
         uint64_t count =

@@ -11,7 +11,7 @@ const char *warnings_loss_name(enum profile_loss loss);
  * time with no samples, and so on. The sentences are interned, and hold users' text that is not
  * escaped. */
 struct warnings {
-    const char *sentences[PROFILE_LOSS_KINDS + 7];
+    const char *sentences[PROFILE_LOSS_KINDS + 8];
     size_t count;
 };
 

@@ -123,13 +123,15 @@ enum profile_loss {
     PROFILE_LOSS_KINDS
 };
 
-/* Why time went without samples, beyond a run's being short. These are bits. */
+/* Why time went without samples, or without fair ones, beyond a run's being short. These are bits.
+ */
 enum profile_blind_spot {
     PROFILE_BLIND_NO_SAMPLER = 1,   /* its thread could not start, or not start again */
     PROFILE_BLIND_STARVED = 2,      /* it got no processor while a thread ran */
     PROFILE_BLIND_SIGNAL_NEVER = 4, /* the tick would have helped, but TTRACE_SIGNAL=never */
     PROFILE_BLIND_SIGNAL_TAKEN = 8, /* likewise, but the program handles or blocks SIGURG */
     PROFILE_BLIND_NO_TICK = 16,     /* likewise, but this kernel has no harmless tick */
+    PROFILE_BLIND_IN_STEP = 32,     /* ticks sampled a thread that they also gave its turns */
 };
 
 /* A process from perf has whole call stacks, and CPU time only. Each frame, inlined or not, is a

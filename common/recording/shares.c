@@ -1,5 +1,7 @@
 #include "common/recording/shares.h"
 
+#include <string.h>
+
 struct division {
     struct shares *shares;
     struct snapshot *snapshot;
@@ -8,6 +10,7 @@ struct division {
     struct recording_access *access;
     size_t first_share;
     double unseen_share; /* of the time that each holder's samples leave uncovered */
+    double squares;      /* of all the thread's samples */
     uint32_t holder;     /* that is borrowing */
 };
 
@@ -103,6 +106,15 @@ static double borrowed_ns(const struct division *division, const struct tally *h
            own_ns(division, holder);
 }
 
+static bool is_sleep(const struct division *division, const struct doing *doing)
+{
+    const struct profile *profile = division->access->profile;
+    profile_string name = recording_text(division->access, doing->wait);
+
+    return doing->waits &&
+           (!name || strcmp(profile_text(profile, name), PROFILE_WAIT_PROCESSOR) != 0);
+}
+
 static void add_samples(struct division *division, const struct tally *tally)
 {
     const struct tally *holder = &division->snapshot->tallies[tally->holder];
@@ -113,6 +125,7 @@ static void add_samples(struct division *division, const struct tally *tally)
     if (share) {
         share->weight[doing.waits] += (double)tally->node.samples;
         share->squares[doing.waits] += tally->node.squares;
+        share->sleep_squares += is_sleep(division, &doing) ? tally->node.squares : 0;
         division->snapshot->tallies[tally->place].share =
             (uint32_t)(share - shares_at(division->shares, 0)) + 1;
     }
@@ -162,6 +175,17 @@ static double variance_of(const struct division *division, const struct share *s
     return variance;
 }
 
+/* Going to sleep and waking take CPU time that samples catch only in part, however many there are:
+ * the kernel charges some of it while the thread seems blocked or ready. Measured, it is about 1%
+ * of the CPU time of a thread that half of the samples find in a new wait. */
+static double variance_of_sleeps(const struct division *division, const struct share *share)
+{
+    double ns = 0.02 * ns_of(division, division->thread->thread.cpu) *
+                ratio(share->sleep_squares, division->squares);
+
+    return ns * ns;
+}
+
 static void set_variances(const struct division *division, struct share *share)
 {
     double ns = share->ns[SHARE_CPU] + share->ns[SHARE_WAITING];
@@ -172,7 +196,8 @@ static void set_variances(const struct division *division, struct share *share)
         return;
     }
     share->variance[TIME_WALL] = variance_of(division, share, true, true);
-    share->variance[TIME_CPU] = variance_of(division, share, true, false);
+    share->variance[TIME_CPU] =
+        variance_of(division, share, true, false) + variance_of_sleeps(division, share);
     share->variance[TIME_WAIT] = variance_of(division, share, false, true);
 }
 
@@ -283,13 +308,14 @@ void shares_divide(struct shares *shares, struct snapshot *snapshot,
                    const struct snapshot_thread *thread, struct borrowing *borrowing,
                    struct recording_access *access)
 {
-    struct division division = {shares, snapshot, thread, borrowing, access, shares->shares.count,
-                                0,      0};
+    struct division division = {shares,    snapshot, thread,
+                                borrowing, access,   .first_share = shares->shares.count};
     const struct tally *first = snapshot->tallies + thread->root,
                        *end = snapshot->tallies + thread->tally_end;
     double uncovered = 0, lifetime = 0;
 
     for (const struct tally *tally = first; tally < end; tally++) {
+        division.squares += tally->node.squares;
         uncovered += uncovered_ticks(tally);
         lifetime += tally_is_holder(tally) ? (double)tally->node.ticks : 0;
     }

@@ -20,6 +20,7 @@ struct share {
     double ns[SHARE_PARTS];
     /* What those came from: the holder's own samples, and loans. */
     double weight[SHARE_PARTS], squares[SHARE_PARTS], borrowed_ns[SHARE_PARTS];
+    double sleep_squares;        /* of its waiting, but for that for a processor */
     double variance[TIME_KINDS]; /* in square nanoseconds */
     double named_waits;          /* the sum of its waits, in whatever unit those have */
 

@@ -61,3 +61,15 @@ uint64_t proc_ready_ns(const char *text)
     text = text_after(text, " ");
     return text && text_read_number(&text, &ns) ? ns : 0;
 }
+
+uint64_t proc_switched_ns(const char *text)
+{
+    uint64_t ms, ns;
+
+    text = text_after(text, "-\nse.exec_start  ");
+    while (text && (*text == ' ' || *text == ':'))
+        text++;
+    return text && text_read_number(&text, &ms) && *text++ == '.' && text_read_number(&text, &ns)
+               ? ms * 1000000 + ns
+               : 0;
+}

@@ -30,4 +30,8 @@ enum {
 /* How long a thread has been ready with no processor, from the text of its `schedstat`; or 0. */
 uint64_t proc_ready_ns(const char *text);
 
+/* When a thread last got or lost a processor, from the start of its `sched`; or 0. Each processor
+ * has a clock of its own for that. */
+uint64_t proc_switched_ns(const char *text);
+
 #endif

@@ -59,11 +59,15 @@ static uint64_t count_of(const struct batch *batch, unsigned kinds)
     return count;
 }
 
+bool batch_has_slept_lately(const struct batch *batch)
+{
+    return batch->saw_blocked || batch->saw_blocked_before;
+}
+
 /* Whether it works for long at a time. */
 static bool is_steady(const struct batch *batch)
 {
-    return (!batch->saw_blocked && !batch->saw_blocked_before) ||
-           batch->busy_cpu >= batch->new_cpu / 2;
+    return !batch_has_slept_lately(batch) || batch->busy_cpu >= batch->new_cpu / 2;
 }
 
 /* A steady thread that is ready was stopped in its work. One that works in short bursts has more
@@ -224,17 +228,26 @@ static bool is_whole_short_life(const struct batch *batch, const struct batch_te
            batch->period.wall < FEW_SAMPLES * terms->interval;
 }
 
+static bool has_ticked_bursts(const struct batch *batch, const struct share *cpu)
+{
+    return batch_has_slept_lately(batch) && cpu->kinds & KIND(ACTIVITY_TICKED) &&
+           2 * count_of(batch, KIND(ACTIVITY_TICKED)) >= count_of(batch, cpu->kinds);
+}
+
 struct batch_outcome batch_close(struct batch *batch, struct profiler *profiler,
                                  const struct batch_terms *terms)
 {
-    struct batch_outcome outcome = {batch->new_cpu, weight_of(batch, kinds_that_show_work(batch)),
-                                    0};
     uint64_t cpu = smaller_of(batch->period.cpu, batch->period.wall);
     uint64_t ready = smaller_of(batch->period.ready, batch->period.wall - cpu);
     struct share shares[SHARES] = {
         share_of_cpu(batch, terms, cpu),
         share_of_ready(batch, terms, ready),
         share_of_blocked(batch, terms, batch->period.wall - cpu - ready),
+    };
+    struct batch_outcome outcome = {
+        .cpu = batch->new_cpu,
+        .seen_cpu = weight_of(batch, kinds_that_show_work(batch)),
+        .has_ticked_bursts = has_ticked_bursts(batch, &shares[0]),
     };
 
     ASSERT_LOCKED();

@@ -47,6 +47,8 @@ void batch_add(struct batch *batch, struct period period, const struct sample *s
 
 bool batch_is_due(const struct batch *batch, uint64_t now);
 
+bool batch_has_slept_lately(const struct batch *batch);
+
 struct batch_terms {
     uint64_t interval;    /* between samples, as planned */
     uint64_t heaviest;    /* the most that one sample should stand for */
@@ -60,8 +62,9 @@ struct batch_terms {
 
 struct batch_outcome {
     uint64_t cpu;
-    uint64_t seen_cpu;   /* what the sampler's own samples of it weigh */
-    uint64_t unseen_cpu; /* that was given up on */
+    uint64_t seen_cpu;      /* what the sampler's own samples of it weigh */
+    uint64_t unseen_cpu;    /* that was given up on */
+    bool has_ticked_bursts; /* it came between sleeps, and is divided mostly by ticks */
 };
 
 struct batch_outcome batch_close(struct batch *batch, struct profiler *profiler,

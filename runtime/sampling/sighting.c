@@ -12,7 +12,9 @@
 #include <string.h>
 
 enum { OPEN_THREADS = 32 };
-enum thread_file { SYSCALL, SCHEDSTAT, THREAD_FILES };
+enum thread_file { SYSCALL, SCHEDSTAT, SCHED, THREAD_FILES };
+
+static const char file_names[THREAD_FILES][sizeof "schedstat"] = {"syscall", "schedstat", "sched"};
 
 /* Opening takes several times as long as reading, so the latest files stay open. */
 static struct {
@@ -41,8 +43,7 @@ static bool read_thread_file(uint32_t tid, enum thread_file which, char *text, s
         return true;
     if (file->tid && file->fd >= 0)
         os_close(file->fd);
-    *file =
-        (struct open_file){tid, proc_open_thread(tid, which == SYSCALL ? "syscall" : "schedstat")};
+    *file = (struct open_file){tid, proc_open_thread(tid, file_names[which])};
     return os_read_text(file->fd, text, size) > 0;
 }
 
@@ -83,6 +84,21 @@ static void read_activity(const struct subject *subject, struct sighting *sighti
     sighting->activity = is_ready ? ACTIVITY_READY : ACTIVITY_BLOCKED;
 }
 
+static uint64_t switched_ns(uint32_t tid)
+{
+    char text[256];
+    return read_thread_file(tid, SCHED, text, sizeof text) ? proc_switched_ns(text) : 0;
+}
+
+/* Whether it lost its processor at the moment when the sampler got one. */
+static bool was_displaced(uint32_t tid)
+{
+    enum { SWITCH_NS = 10000 };
+    uint64_t lost_at = switched_ns(tid);
+
+    return lost_at && switched_ns(sampler.own_tid) - lost_at < SWITCH_NS;
+}
+
 struct sighting sighting_of(const struct subject *subject)
 {
     struct sighting sighting = sighting_of_clocks(subject->tid);
@@ -107,6 +123,9 @@ struct sighting sighting_of(const struct subject *subject)
         sighting.activity = ACTIVITY_RUNNING;
     else
         read_activity(subject, &sighting);
+    if (sighting.activity == ACTIVITY_READY && subject->may_be_displaced &&
+        was_displaced(subject->tid))
+        sighting.activity = ACTIVITY_RUNNING;
     if (!later.cpu_ns)
         sighting.cpu_ns = 0;
     else if ((sighting.activity != ACTIVITY_RUNNING ||

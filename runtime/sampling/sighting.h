@@ -7,7 +7,7 @@
 
 enum activity {
     ACTIVITY_UNKNOWN, /* only the clocks were read */
-    ACTIVITY_RUNNING, /* seen from another processor */
+    ACTIVITY_RUNNING, /* on another processor, or on the sampler's until that woke */
     ACTIVITY_TICKED,  /* seen by itself, in the tick's handler */
     ACTIVITY_READY,   /* it has lost its processor, perhaps to the sampler, or has just woken */
     ACTIVITY_BLOCKED,
@@ -31,6 +31,7 @@ struct subject {
     bool is_ending;
     bool is_resting;
     bool may_share_word;
+    bool may_be_displaced; /* it is worth asking whether the sampler took its processor */
     struct sighting last;
 };
 

@@ -16,9 +16,7 @@ static void visit(struct watch *watch, const struct round *round)
 {
     struct profiler *profiler = watch->profiler;
     const uint32_t owner = profiler->owner;
-    const struct subject subject = {profiler->tid,           profiler->word,
-                                    profiler->thread->ended, watch->is_resting,
-                                    watch->may_share_word,   watch->last};
+    const struct subject subject = watch_subject(watch, round);
     const bool looks_at_mask = wants_mask(watch);
     uint64_t mask;
 

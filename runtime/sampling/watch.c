@@ -8,12 +8,13 @@
 
 enum {
     LONG_GAP_NS = 50000000,       /* no sample stands for more than this and a few intervals */
-    LONGEST_REST_NS = 400000000,  /* likewise, for a thread that is visited rarely */
+    LONGEST_REST_NS = 500000000,  /* likewise, for a thread that is visited rarely */
     LATE_NS = 50000,              /* beyond what waking takes anyway */
     HEAVIEST_SAMPLE_NS = 4000000, /* and a few intervals */
     FEW_INTERVALS = 4,
     CROWD = 32, /* resting threads, at which each is visited less often than a tick comes */
     LEAST_BURST_NS = 100000,
+    LEAST_IN_STEP_NS = 200000000, /* in less CPU time, chance does more than the ticks' favour */
 };
 
 /* The time between two sightings. */
@@ -35,6 +36,7 @@ void watch_start(struct profiler *profiler)
     watch->place = 0;
     watch->moved_at = now.moment.time;
     watch->ready_ahead = watch->slept = watch->cpu = watch->seen_cpu = watch->mask_is_due_at = 0;
+    watch->cpu_in_step = 0;
     watch->is_hidden = watch->is_in_crowd = watch->may_share_word = false;
     watch->batch = (struct batch){.is_first = true};
     /* The first sample of a forked child stands for its time since the fork. */
@@ -43,6 +45,26 @@ void watch_start(struct profiler *profiler)
         watch->last.cpu_ns = 0;
     }
     thread->visited_at = watch->last.moment.time;
+}
+
+static bool is_late(const struct round *round)
+{
+    return round->lateness > clock_ticks(LATE_NS);
+}
+
+/* A thread that never sleeps is at work wherever it is found ready. And a sampler that is late has
+ * had its moment chosen by the scheduler, which favours some points of a burst. */
+struct subject watch_subject(const struct watch *watch, const struct round *round)
+{
+    return (struct subject){
+        .tid = watch->profiler->tid,
+        .word = watch->profiler->word,
+        .is_ending = watch->profiler->thread->ended,
+        .is_resting = watch->is_resting,
+        .may_share_word = watch->may_share_word,
+        .may_be_displaced = batch_has_slept_lately(&watch->batch) && !is_late(round),
+        .last = watch->last,
+    };
 }
 
 void watch_skip(struct watch *watch, const struct sighting *sighting)
@@ -204,8 +226,7 @@ static struct sample sample_of(struct watch *watch, const struct sighting *sight
 
     /* The sampler had to wait for this sleep to begin, so every sleep gets such a sample, however
      * short it is. It counts only if there are no better ones. */
-    if (sample.activity == ACTIVITY_BLOCKED && round->lateness > clock_ticks(LATE_NS) &&
-        period->cpu >= round->lateness / 2)
+    if (sample.activity == ACTIVITY_BLOCKED && is_late(round) && period->cpu >= round->lateness / 2)
         sample.weight = smaller_of(sample.weight, round->interval) / BATCH_SIZE + 1;
     return sample;
 }
@@ -230,6 +251,18 @@ static void judge_sight(struct watch *watch, const struct batch_outcome *outcome
     }
 }
 
+/* A thread that wakes while the processors are busy tends to get its turn at a tick. The next ticks
+ * then fall on the same points of each burst. */
+static void judge_ticks(struct watch *watch, const struct batch_outcome *outcome)
+{
+    uint64_t much = larger_of(watch->profiler->thread->cpu / 4, clock_ticks(LEAST_IN_STEP_NS));
+
+    if (outcome->has_ticked_bursts && watch->last.ready_ns > watch->last.cpu_ns / 4)
+        watch->cpu_in_step += outcome->cpu;
+    if (watch->cpu_in_step > much)
+        records.header->blind_spots |= PROFILE_BLIND_IN_STEP;
+}
+
 static void close_batch(struct watch *watch, const struct round *round, bool is_last)
 {
     uint32_t obstacle = watch->is_hidden ? tick_obstacle(&watch->tick) : 0;
@@ -246,6 +279,7 @@ static void close_batch(struct watch *watch, const struct round *round, bool is_
     struct batch_outcome outcome = batch_close(&watch->batch, watch->profiler, &terms);
 
     judge_sight(watch, &outcome, round->interval);
+    judge_ticks(watch, &outcome);
     if (outcome.unseen_cpu)
         give_up_on(watch, outcome.unseen_cpu, outcome.unseen_cpu,
                    watch->is_hidden ? PROFILE_BLIND_STARVED | obstacle : 0);

@@ -17,10 +17,11 @@ struct watch {
     uint64_t mask_is_due_at; /* for the sampler to look at its signal mask again */
     /* Lately: its CPU time, and what the sampler's own samples of that weigh. */
     uint64_t cpu, seen_cpu;
-    bool is_hidden;      /* those fall short */
-    bool is_in_crowd;    /* it has worked while so many rested that it was visited rarely */
-    bool may_share_word; /* with a child, which can move it while the thread sleeps */
-    recording_ref place; /* where it was last seen */
+    uint64_t cpu_in_step; /* in all its life: what ticks may have divided unfairly */
+    bool is_hidden;       /* those fall short */
+    bool is_in_crowd;     /* it has worked while so many rested that it was visited rarely */
+    bool may_share_word;  /* with a child, which can move it while the thread sleeps */
+    recording_ref place;  /* where it was last seen */
     struct batch batch;
 
     /* These belong to rota.h. */
@@ -39,6 +40,9 @@ struct round {
 
 /* Starts to watch an attached thread, whose profiler has a watch. */
 void watch_start(struct profiler *profiler);
+
+/* What the sampler needs to look at the thread in this round. */
+struct subject watch_subject(const struct watch *watch, const struct round *round);
 
 /* Accounts for the time since the sighting before. An older one than that is ignored. */
 void watch_see(struct watch *watch, const struct sighting *sighting, const struct round *round);

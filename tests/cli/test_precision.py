@@ -6,7 +6,7 @@ import made_up
 from made_up import MS, sampled, thread, timed
 from support import column
 
-NO_SAMPLER, STARVED, SIGNAL_NEVER, SIGNAL_TAKEN, NO_TICK = 1, 2, 4, 8, 16
+NO_SAMPLER, STARVED, SIGNAL_NEVER, SIGNAL_TAKEN, NO_TICK, IN_STEP = 1, 2, 4, 8, 16, 32
 
 
 class Margins(made_up.TestCase):
@@ -85,6 +85,10 @@ class Unsampled(made_up.TestCase):
             STARVED | NO_TICK: "this kernel",
         }.items():
             self.assertIn(cause, self.ttrace("report", self.path(50, blind_spots=spots)).stdout)
+
+    def test_ticks_that_may_be_unfair_are_noted_though_nothing_is_unsampled(self):
+        self.assertIn("more than their margins", self.ttrace("report", self.path(1, blind_spots=IN_STEP)).stdout)
+        self.assertNotIn("more than their margins", self.ttrace("report", self.path(1, blind_spots=STARVED)).stdout)
 
     def test_it_keeps_its_row(self):
         rules = self.work.write("all.filter", "category all *")

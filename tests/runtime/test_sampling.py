@@ -1,10 +1,13 @@
 """Sampled figures against the program's own clocks, however it is scheduled (see programs/shapes.c)."""
 
+import contextlib
 import json
+import os
 import signal
 import subprocess
 import tempfile
 import time
+import unittest
 
 import scenarios
 import support
@@ -15,6 +18,16 @@ from support.medians import wrong_medians
 MOST_POINTS = 12
 PARTS = ("first", "second", "rest")
 SAMPLED = "".join(f"category {name} {name}\n" for name in (*PARTS, "idle", "serve"))
+
+
+@contextlib.contextmanager
+def busy_process():
+    """On the core of ON_ONE_CORE."""
+    with subprocess.Popen([*ON_ONE_CORE, "sh", "-c", "while :; do :; done"]) as process:
+        try:
+            yield
+        finally:
+            process.kill()
 
 
 class Sampling(support.TestCase):
@@ -52,6 +65,17 @@ class Sampling(support.TestCase):
             self.assertAlmostEqual(self.report(traces)["cpu_ns"] / sum(truth["cpu"].values()), 1, delta=0.1)
             waits = support.column(self.report(traces, "wait", by="wait"), "self_ns")
             self.assertTrue(400e6 < waits["ppoll"] < 1.2 * truth["wall"]["rest"], waits)
+
+    @unittest.skipUnless(os.path.exists("/proc/self/sched"), "the kernel does not say when a thread lost its core")
+    def test_bursts_on_a_busy_core_need_no_signal(self):
+        with busy_process():
+            runs = self.check("plain", 750, 250, 1000, 400, wrapper=ON_ONE_CORE, env={"TTRACE_SIGNAL": "never"})
+        self.assertNotIn("more than their margins", support.run(support.TTRACE, "report", runs[-1][1]).stdout)
+
+    def test_ticks_on_a_busy_core_get_a_warning(self):
+        with busy_process():
+            _, traces = self.run_shape("plain", 7500, 2500, 5000, 120, wrapper=ON_ONE_CORE, env={"TTRACE_SIGNAL": "always"})
+        self.assertIn("more than their margins", support.run(support.TTRACE, "report", traces).stdout)
 
     def test_beside_many_idle_threads(self):
         self.check("plain", 3000, 1000, 0, 200, 1000)
