@@ -204,13 +204,13 @@ tree WordCode::with_caller(tree category, tree caller)
     return compute(type, BIT_IOR_EXPR, shifted, category);
 }
 
-/* ttrace_context_enter(), as a conditional move: a branch is mispredicted too often. */
+/* ttrace_context_enter(), as a conditional move: a branch is mispredicted too often. The
+ * category is used once, so that it can be an operand in memory. */
 void WordCode::enter_context(tree found, int site)
 {
-    tree category = load(category_of(site));
-    tree entered = with_caller(category, found);
+    tree entered = with_caller(load(category_of(site)), found);
     tree is_same = compute(boolean_type_node, EQ_EXPR, compute(uint16_type_node, NOP_EXPR, found),
-                           compute(uint16_type_node, NOP_EXPR, category));
+                           compute(uint16_type_node, NOP_EXPR, entered));
     tree context = compute(uint32_type_node, COND_EXPR, is_same, found, entered);
 
     copy(context_half(), context);

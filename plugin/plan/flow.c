@@ -9,7 +9,7 @@
 
 /* Where a changed path meets one that is not, either the first restores or the second saves. The
  * former keeps fast paths free, but takes an instruction on each edge. */
-enum { MAX_RESTORING_EDGES = 3 };
+enum { MAX_RESTORING_EDGES = 8 };
 
 static struct state holding(int value, bool saved)
 {
