@@ -1,5 +1,6 @@
 #include "plugin/calls.h"
 
+#include "common/base/array.h"
 #include "common/filter/symbol_name.h"
 
 #include <string.h>
@@ -201,7 +202,7 @@ const struct call_hooks *calls_find(const char *symbol)
         return &unshare_hooks;
     if (!strcmp(symbol, "setns"))
         return &setns_hooks;
-    for (size_t i = 0; i < sizeof callees / sizeof *callees; i++)
+    for (size_t i = 0; i < ARRAY_COUNT(callees); i++)
         if (*symbol == *callees[i].symbol && matches(callees[i].symbol, symbol))
             return calls_of_kind(callees[i].call);
     return NULL;

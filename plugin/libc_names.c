@@ -1,18 +1,17 @@
 #include "plugin/libc_names.h"
 
+#include "common/base/affix.h"
+#include "common/base/array.h"
 #include "plugin/heap.h"
 
 #include <string.h>
-
-#define COUNT(array) (sizeof(array) / sizeof *(array))
 
 /* A copy of what is between the two, or NULL if the text does not have them. */
 static char *between(const char *text, const char *prefix, const char *suffix)
 {
     size_t length = strlen(text), around = strlen(prefix) + strlen(suffix);
 
-    if (length <= around || strncmp(text, prefix, strlen(prefix)) != 0 ||
-        strcmp(text + length - strlen(suffix), suffix) != 0)
+    if (length <= around || !starts_with(text, prefix) || !ends_with(text, suffix))
         return NULL;
     return must_have(strndup(text + strlen(prefix), length - around));
 }
@@ -26,7 +25,7 @@ char *libc_source_name(const char *symbol)
     /* Compilers call these where only equality matters. */
     if (!strcmp(symbol, "bcmp") || !strcmp(symbol, "__memcmpeq"))
         symbol = "memcmp";
-    for (size_t i = 0; i < COUNT(affixes); i++) {
+    for (size_t i = 0; i < ARRAY_COUNT(affixes); i++) {
         char *name = between(symbol, affixes[i][0], affixes[i][1]);
 
         if (name)
@@ -48,7 +47,7 @@ bool libc_allocates(const char *name)
         "operator new", "operator new[]", "operator delete", "operator delete[]",
     };
 
-    for (size_t i = 0; i < COUNT(names); i++)
+    for (size_t i = 0; i < ARRAY_COUNT(names); i++)
         if (!strcmp(name, names[i]))
             return true;
     return false;

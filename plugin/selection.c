@@ -1,6 +1,8 @@
 #include "plugin/selection.h"
 
 #include "common/abi/abi.h"
+#include "common/base/affix.h"
+#include "common/base/array.h"
 #include "common/filter/filter.h"
 #include "plugin/heap.h"
 #include "plugin/libc_names.h"
@@ -57,7 +59,7 @@ static void find_subfolder(struct selection *selection)
     char *copy = must_have(strdup(selection->filter_path));
     char *top = realpath(dirname(copy), NULL), *here = getcwd(NULL, 0);
 
-    if (top && here && !strncmp(here, top, strlen(top)) && here[strlen(top)] == '/')
+    if (top && here && starts_with(here, top) && here[strlen(top)] == '/')
         selection->subfolder = keep(selection, strdup(here + strlen(top) + 1));
     free(here);
     free(top);
@@ -328,7 +330,7 @@ bool selection_takes_implied_calls(struct selection *selection)
 {
     static const char *const implied[] = {"memcpy", "memmove", "memset"};
 
-    for (size_t i = 0; i < sizeof implied / sizeof *implied; i++) {
+    for (size_t i = 0; i < ARRAY_COUNT(implied); i++) {
         struct selection_function callee = selection_callee(implied[i], true);
 
         if (selection_choose(selection, &callee).kind != SELECTION_NONE)

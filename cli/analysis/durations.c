@@ -1,6 +1,7 @@
 #include "cli/analysis/durations.h"
 
 #include "cli/base/allocate.h"
+#include "common/base/array.h"
 #include "common/base/search.h"
 #include "common/profile/figures.h"
 
@@ -119,7 +120,7 @@ struct duration_bin *durations_histogram(const struct durations *durations, size
         {10, 15, 20, 30, 50, 70, 100}, {10, 20, 50, 100}, {10, 30, 100}, {10, 100}};
     struct duration_bin *bins = NULL;
 
-    for (size_t i = 0; i < sizeof steps / sizeof *steps && (!i || *count > MOST_ROUND_BINS); i++) {
+    for (size_t i = 0; i < ARRAY_COUNT(steps) && (!i || *count > MOST_ROUND_BINS); i++) {
         free(bins);
         bins = round_bins(durations, steps[i], count);
     }

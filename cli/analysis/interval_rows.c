@@ -1,6 +1,7 @@
 #include "cli/analysis/interval_rows.h"
 
 #include "cli/base/names.h"
+#include "common/base/array.h"
 
 #include <math.h>
 
@@ -45,7 +46,7 @@ const char *period_name(struct period period)
     double scale = 1;
     size_t unit = 0;
 
-    for (; (double)period.end_ns >= 1000 * scale && unit + 1 < sizeof units / sizeof *units; unit++)
+    for (; (double)period.end_ns >= 1000 * scale && unit + 1 < ARRAY_COUNT(units); unit++)
         scale *= 1000;
     return name_printf("%.15g%s to %.15g%s",
                        round((double)period.start_ns / finest) * finest / scale, units[unit],

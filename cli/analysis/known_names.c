@@ -28,7 +28,7 @@ bool name_is_optional(const char *name)
                                              "lib:realloc",       "lib:free",
                                              "lib:aligned_alloc", "lib:posix_memalign"};
 
-    for (size_t i = 0; i < sizeof allocators / sizeof *allocators; i++) {
+    for (size_t i = 0; i < ARRAY_COUNT(allocators); i++) {
         if (strcmp(name, allocators[i]) == 0)
             return true;
     }

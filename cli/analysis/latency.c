@@ -2,6 +2,7 @@
 
 #include "cli/base/allocate.h"
 #include "cli/base/names.h"
+#include "common/base/array.h"
 #include "common/filter/filter.h"
 
 #include <stdlib.h>
@@ -100,7 +101,7 @@ static int outermost_first(const void *left, const void *right)
     const uint64_t first[] = {a->process, a->tid, a->row, a->name, a->start_ns, b->end_ns},
                    second[] = {b->process, b->tid, b->row, b->name, b->start_ns, a->end_ns};
 
-    for (size_t i = 0; i < sizeof first / sizeof *first; i++)
+    for (size_t i = 0; i < ARRAY_COUNT(first); i++)
         if (first[i] != second[i])
             return ARRAY_COMPARE(first[i], second[i]);
     return 0;

@@ -3,6 +3,7 @@
 #include "cli/base/allocate.h"
 #include "cli/base/message.h"
 #include "cli/base/names.h"
+#include "common/base/array.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -215,9 +216,8 @@ void narrowing_check(const struct narrowing *narrowing)
 
 const char **narrowing_phrases(const struct narrowing *narrowing)
 {
-    const char **phrases = allocate(narrowing->thread_count + narrowing->ignored_count +
-                                        sizeof options / sizeof *options,
-                                    sizeof *phrases);
+    const char **phrases = allocate(
+        narrowing->thread_count + narrowing->ignored_count + ARRAY_COUNT(options), sizeof *phrases);
     const char **next = phrases;
 
     for (size_t i = 0; i < narrowing->thread_count; i++)

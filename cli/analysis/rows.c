@@ -150,7 +150,7 @@ int row_compare_names(const struct row *a, const struct row *b)
     const char *left[] = {a->name, a->file, a->host}, *right[] = {b->name, b->file, b->host};
     int order = 0;
 
-    for (size_t i = 0; !order && i < sizeof left / sizeof *left; i++)
+    for (size_t i = 0; !order && i < ARRAY_COUNT(left); i++)
         order = strcmp(left[i] ? left[i] : "", right[i] ? right[i] : "");
     return order;
 }

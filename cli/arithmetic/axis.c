@@ -2,6 +2,7 @@
 
 #include "cli/base/allocate.h"
 #include "cli/base/message.h"
+#include "common/base/array.h"
 
 #include <stdlib.h>
 
@@ -80,7 +81,7 @@ static uint64_t round_step(uint64_t least_ns)
     static const uint64_t factors[] = {1, 2, 5};
 
     for (uint64_t power = 1; power <= UINT64_MAX / 10; power *= 10)
-        for (size_t index = 0; index < sizeof factors / sizeof *factors; index++)
+        for (size_t index = 0; index < ARRAY_COUNT(factors); index++)
             if (factors[index] * power >= least_ns)
                 return factors[index] * power;
     return least_ns;

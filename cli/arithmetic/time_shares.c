@@ -4,6 +4,7 @@
 
 #include "cli/arithmetic/evidence.h"
 #include "cli/base/allocate.h"
+#include "common/base/array.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -373,7 +374,7 @@ static void cut_free(struct cut *cut)
             free(cut->shapes[pool]);
     for (size_t index = 0; index < cut->part_room; index++)
         free(cut->parts[index].curve);
-    for (size_t index = 0; index < sizeof blocks / sizeof *blocks; index++)
+    for (size_t index = 0; index < ARRAY_COUNT(blocks); index++)
         free(blocks[index]);
 }
 

@@ -2,6 +2,7 @@
 
 #include "cli/base/command.h"
 #include "cli/base/message.h"
+#include "common/base/array.h"
 
 #include <errno.h>
 #include <poll.h>
@@ -20,7 +21,7 @@ static struct child prepare(const char *name)
 
     signal(SIGCHLD, SIG_DFL); /* If it were ignored, there would be no status to wait for. */
     sigemptyset(&signals);
-    for (size_t i = 0; i < sizeof awaited / sizeof *awaited; i++)
+    for (size_t i = 0; i < ARRAY_COUNT(awaited); i++)
         sigaddset(&signals, awaited[i]);
     sigprocmask(SIG_BLOCK, &signals, &child.mask);
     child.signals = signalfd(-1, &signals, SFD_CLOEXEC | SFD_NONBLOCK);

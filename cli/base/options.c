@@ -3,6 +3,7 @@
 #include "cli/base/allocate.h"
 #include "cli/base/message.h"
 #include "cli/base/text.h"
+#include "common/base/array.h"
 
 #include <getopt.h>
 #include <limits.h>
@@ -165,7 +166,7 @@ int64_t option_parse_time(const char *option, const char *value)
 
     if (is_decimal && number == 0 && !*unit)
         return 0;
-    for (size_t i = 0; is_decimal && i < sizeof units / sizeof *units; i++) {
+    for (size_t i = 0; is_decimal && i < ARRAY_COUNT(units); i++) {
         size_t length = strlen(units[i].name);
 
         if (strncasecmp(unit, units[i].name, length) != 0 ||

@@ -2,6 +2,7 @@
 
 #include "cli/base/allocate.h"
 #include "cli/base/message.h"
+#include "common/base/array.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -41,7 +42,7 @@ static void guard_temporary(void)
     static const int endings[] = {SIGHUP, SIGINT, SIGPIPE, SIGQUIT, SIGTERM};
 
     atexit(remove_temporary);
-    for (size_t index = 0; index < sizeof endings / sizeof *endings; index++)
+    for (size_t index = 0; index < ARRAY_COUNT(endings); index++)
         if (signal(endings[index], remove_and_end) == SIG_IGN)
             signal(endings[index], SIG_IGN);
 }

@@ -7,6 +7,7 @@
 #include "cli/base/names.h"
 #include "cli/export/stacks.h"
 #include "cli/output/warnings.h"
+#include "common/base/array.h"
 #include "pprof.pb-c.h"
 
 #include <stdlib.h>
@@ -151,7 +152,7 @@ static void write_head(struct writer *writer, const struct summary *summary)
     Pprof__Mapping mapping = PPROF__MAPPING__INIT;
     Pprof__Profile piece = PPROF__PROFILE__INIT;
     struct warnings warnings = warnings_of(summary, writer->times[0]);
-    uint64_t comments[sizeof warnings.sentences / sizeof *warnings.sentences];
+    uint64_t comments[ARRAY_COUNT(warnings.sentences)];
 
     string_index(writer, ""); /* which the format wants first */
     for (size_t i = 0; i < writer->time_count; i++)

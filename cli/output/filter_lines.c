@@ -4,6 +4,7 @@
 #include "cli/base/names.h"
 #include "cli/base/text.h"
 #include "cli/output/filter_word.h"
+#include "common/base/array.h"
 #include "common/filter/filter.h"
 
 #include <stdlib.h>
@@ -32,8 +33,8 @@ static void add_function(struct filter_lines *filter, const struct costly_scope 
     const char *categories[] = {scope->category, scope->name, "hot"};
     const char *names[] = {scope->name, scope->symbol};
 
-    for (size_t i = 0; i < sizeof categories / sizeof *categories; i++) {
-        for (size_t j = 0; categories[i] && j < sizeof names / sizeof *names && names[j]; j++) {
+    for (size_t i = 0; i < ARRAY_COUNT(categories); i++) {
+        for (size_t j = 0; categories[i] && j < ARRAY_COUNT(names) && names[j]; j++) {
             const char *pattern = filter_word_function(names[j]);
             const char *line =
                 name_printf("category %s %s", filter_word_category(categories[i]), pattern);

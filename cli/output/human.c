@@ -2,6 +2,7 @@
 
 #include "cli/base/allocate.h"
 #include "cli/base/text.h"
+#include "common/base/array.h"
 #include "common/profile/profile.h"
 
 #include <inttypes.h>
@@ -18,7 +19,7 @@ struct human human_duration(uint64_t ns)
     double value = (double)ns;
     size_t unit = 0;
 
-    for (; value >= 999.5 && unit + 1 < sizeof units / sizeof *units; unit++)
+    for (; value >= 999.5 && unit + 1 < ARRAY_COUNT(units); unit++)
         value /= 1000;
 
     int decimals = unit == 0 || value >= 99.95 ? 0 : value >= 9.995 ? 1 : 2;

@@ -1,5 +1,6 @@
 #include "cli/output/record.h"
 
+#include "common/base/array.h"
 #include "common/profile/profile.h"
 
 #include <inttypes.h>
@@ -10,7 +11,7 @@
 
 static struct field *add_field(struct record *record, const char *key)
 {
-    if (record->count == sizeof record->fields / sizeof *record->fields)
+    if (record->count == ARRAY_COUNT(record->fields))
         abort();
     record->fields[record->count] = (struct field){.key = key};
     return &record->fields[record->count++];

@@ -5,6 +5,7 @@
 #include "cli/base/message.h"
 #include "cli/base/names.h"
 #include "cli/output/human.h"
+#include "common/base/array.h"
 
 #include <stdlib.h>
 
@@ -89,7 +90,7 @@ static const char *unsampled_cause(const struct summary *summary)
                    ? "perf lost those samples"
                    : "threads or processes ended before perf sampled them. Try a higher rate, such "
                      "as --perf=4999";
-    for (size_t i = 0; i < sizeof causes / sizeof *causes; i++) {
+    for (size_t i = 0; i < ARRAY_COUNT(causes); i++) {
         if (summary->blind_spots & causes[i].spot)
             return causes[i].cause;
     }

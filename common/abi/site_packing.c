@@ -3,6 +3,8 @@
 #include "common/abi/abi.h"
 #include "common/base/hash_index.h"
 
+#include <string.h>
+
 enum {
     SHORTEST = TTRACE_REPEAT_BIAS + 2,
     LONGEST = TTRACE_REPEAT_BIAS + 255,
@@ -78,4 +80,28 @@ size_t sites_unpack(const char *packed, char *text)
         entry_starts = !byte && ++strings % STRINGS_PER_ENTRY == 0;
     }
     return size;
+}
+
+static const char *next_string(const char **text)
+{
+    const char *string = *text;
+
+    *text += strlen(string) + 1;
+    return string;
+}
+
+char sites_read(const char **text, struct site_identity *site)
+{
+    const char *head = next_string(text), *digit = head + 1;
+
+    for (site->line = 0; *digit >= '0' && *digit <= '9'; digit++)
+        site->line = site->line * 10 + (uint32_t)(*digit - '0');
+    site->is_library = *digit == TTRACE_SITE_LIBRARY;
+    site->name = next_string(text);
+    site->symbol = next_string(text);
+
+    const char *file = next_string(text);
+    site->file = *file ? file : site->file;
+    site->category = next_string(text);
+    return *head;
 }

@@ -17,6 +17,9 @@ typedef int array_order(const void *left, const void *right);
 /* A stable sort, in linear time for items that are nearly in order. False if memory ran out. */
 bool array_sort(void *items, size_t count, size_t size, array_order *order);
 
+/* Of an array whose size the compiler knows. */
+#define ARRAY_COUNT(array) (sizeof(array) / sizeof *(array))
+
 #define ARRAY_COMPARE(left, right) (((left) > (right)) - ((left) < (right)))
 
 #endif

@@ -1,13 +1,11 @@
 #include "common/filter/cxx_name.h"
 
+#include "common/base/affix.h"
+#include "common/base/array.h"
+
 #include <string.h>
 
 #define KEYWORD "operator"
-
-static bool starts_with(const char *text, const char *start)
-{
-    return !strncmp(text, start, strlen(start));
-}
 
 bool cxx_is_identifier_byte(char byte)
 {
@@ -30,7 +28,7 @@ size_t cxx_operator_length(const char *name, const char *at)
         (at > name && cxx_is_identifier_byte(at[-1])))
         return 0;
     const char *symbol = at + strlen(KEYWORD);
-    for (size_t i = 0; i < sizeof symbols / sizeof *symbols; i++) {
+    for (size_t i = 0; i < ARRAY_COUNT(symbols); i++) {
         size_t length = strlen(symbols[i]);
         if (!starts_with(symbol, symbols[i]))
             continue;

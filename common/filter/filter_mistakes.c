@@ -1,21 +1,15 @@
 #include "common/filter/filter_mistakes.h"
 
+#include "common/base/affix.h"
+#include "common/base/array.h"
 #include "common/base/utf8.h"
 #include "common/filter/cxx_name.h"
 #include "common/filter/glob.h"
 
 #include <string.h>
 
-#define COUNT(array) (sizeof(array) / sizeof *(array))
-
 static const char comma[] = "has a comma; separate patterns with spaces, and put one that holds a "
                             "space or a comma in double quotes";
-
-static bool ends_with(const char *text, const char *end)
-{
-    size_t length = strlen(text), end_length = strlen(end);
-    return length >= end_length && !strcmp(text + length - end_length, end);
-}
 
 const char *filter_encoding_mistake(const char *text, size_t length)
 {
@@ -64,7 +58,7 @@ const char *filter_character_mistake(const char *text, size_t length, size_t *si
         return "a byte that is not UTF-8; save the file as UTF-8";
     if (*size == 1 && *text >= ' ' && *text < 0x7f)
         return NULL;
-    for (size_t i = 0; i < COUNT(ranges); i++)
+    for (size_t i = 0; i < ARRAY_COUNT(ranges); i++)
         if (strncmp(text, ranges[i].first, *size) >= 0 && strncmp(text, ranges[i].last, *size) <= 0)
             return ranges[i].mistake;
     return NULL;
@@ -155,7 +149,7 @@ static bool names_source_file(const char *glob)
 {
     static const char *const endings[] = {".c", ".cc", ".cpp", ".cxx", ".h", ".hh", ".hpp"};
 
-    for (size_t i = 0; i < COUNT(endings); i++)
+    for (size_t i = 0; i < ARRAY_COUNT(endings); i++)
         if (ends_with(glob, endings[i]))
             return true;
     return false;

@@ -1,6 +1,7 @@
 /* Reads a filter's text into patterns. */
 #include "common/filter/filter.h"
 
+#include "common/base/array.h"
 #include "common/filter/filter.h"
 #include "common/filter/filter_mistakes.h"
 #include "common/filter/filter_patterns.h"
@@ -77,7 +78,7 @@ static size_t literal_quotes(const char *at, const char *end)
 {
     static const char *const pieces[] = {"operator\"\"", "\\\"", "\\\\"};
 
-    for (size_t i = 0; i < sizeof pieces / sizeof *pieces; i++) {
+    for (size_t i = 0; i < ARRAY_COUNT(pieces); i++) {
         size_t length = strlen(pieces[i]);
         if ((size_t)(end - at) >= length && !memcmp(at, pieces[i], length))
             return length;
@@ -165,7 +166,7 @@ static const struct {
 
 static bool find_rule(const struct parser *parser, const struct word *word, enum filter_rule *rule)
 {
-    for (*rule = 0; *rule < sizeof rules / sizeof *rules; ++*rule) {
+    for (*rule = 0; *rule < ARRAY_COUNT(rules); ++*rule) {
         const char *keyword = rules[*rule].keyword;
         if (!starts_with_keyword(word->written, keyword))
             continue;

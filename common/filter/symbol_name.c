@@ -6,6 +6,8 @@
  */
 #include "common/filter/symbol_name.h"
 
+#include "common/base/affix.h"
+#include "common/base/array.h"
 #include "common/filter/cxx_name.h"
 
 #include <err.h>
@@ -32,7 +34,7 @@ const char *name_symbol(const char *assembler_name)
 
 static size_t prefix_length(const char *text, const char *prefix)
 {
-    return strncmp(text, prefix, strlen(prefix)) != 0 ? 0 : strlen(prefix);
+    return starts_with(text, prefix) ? strlen(prefix) : 0;
 }
 
 static void cut(char *start, const char *end)
@@ -63,7 +65,7 @@ static size_t qualifiers_length(const char *text)
                                              " &&",    " &",        " noexcept"};
     size_t length = 0;
 
-    for (size_t i = 0; i < sizeof qualifiers / sizeof *qualifiers; i++) {
+    for (size_t i = 0; i < ARRAY_COUNT(qualifiers); i++) {
         size_t more = prefix_length(text + length, qualifiers[i]);
         if (!cxx_is_identifier_byte(text[length + more]))
             length += more;

@@ -31,8 +31,9 @@ struct group {
     struct group_key {
         uint32_t family, generation;
     } key;
-    uint32_t borrowers, borrowers_in_family;
-    uint32_t work; /* the index of its family's WORK_OF_ALL */
+    uint32_t borrowers;
+    uint32_t takers; /* in its family, those who may take a loan; of WORK_OF_ALL, that is all */
+    uint32_t work;   /* the index of its family's WORK_OF_ALL */
     double borrowers_ns, borrowed_ns, borrowers_samples;
     double weight, squares;
     size_t first_part, part_end;
@@ -154,7 +155,7 @@ static bool join_group(struct borrowing *borrowing, const struct snapshot_thread
         return false;
 
     uint32_t work = (uint32_t)(group - (struct group *)borrowing->groups.records);
-    group->borrowers_in_family = family->members;
+    group->takers = family->members;
     key.generation = generation_of(family, thread, is_witness(holder, access));
     group = record_set_get(&borrowing->groups, &key);
 
@@ -165,7 +166,7 @@ static bool join_group(struct borrowing *borrowing, const struct snapshot_thread
         return false;
     holder->group = (uint32_t)(group - (struct group *)borrowing->groups.records);
     group->work = work;
-    group->borrowers_in_family = family->borrowers;
+    group->takers = family->borrowers;
     group->weight += holder->weight * counted;
     group->squares += holder->squares * counted * counted;
     if (own < 1) {
@@ -205,7 +206,7 @@ static bool add_work(struct borrowing *borrowing, const struct snapshot *snapsho
     struct part_key key = {group_of(borrowing, holder)->work, doing_of(snapshot, tally)};
     struct group *work = work_of(borrowing, holder);
 
-    if (key.doing.waits || work->borrowers_in_family < ENOUGH_SAMPLES)
+    if (key.doing.waits || work->takers < ENOUGH_SAMPLES)
         return true;
 
     struct part *part = record_set_get(&borrowing->parts, &key);
@@ -288,9 +289,9 @@ void borrowing_free(struct borrowing *borrowing)
 
 static size_t end_of_shared_parts(const struct group *group)
 {
-    size_t shared = larger_of(
-        smaller_of(MOST_LOANS / larger_of(group->borrowers_in_family, 1), MOST_SHARED_PARTS),
-        FEWEST_SHARED_PARTS);
+    size_t shared =
+        larger_of(smaller_of(MOST_LOANS / larger_of(group->takers, 1), MOST_SHARED_PARTS),
+                  FEWEST_SHARED_PARTS);
 
     return smaller_of(group->first_part + shared, group->part_end);
 }
@@ -335,7 +336,7 @@ double borrowing_lend_cpu(const struct borrowing *borrowing, const struct tally 
 
         /* All of the family may borrow as much, and all err alike. */
         take(context, &parts[at].key.doing, ns * p,
-             ns * ns * work->borrowers_in_family * (p * (1 - p) + 1 / samples) / samples);
+             ns * ns * work->takers * (p * (1 - p) + 1 / samples) / samples);
         left -= ns * p;
     }
     return left;

@@ -15,8 +15,8 @@
 #include <string.h>
 
 /* Costs, of which a store that runs once in each call of the function has PER_RUN. The others stand
- * for code size, and for the jump that a split edge may need. A store of the context is the longer one,
- * but slower by still more, so its size counts for less. */
+ * for code size, and for the jump that a split edge may need. A store of the context is the longer
+ * one, but slower by still more, so its size counts for less. */
 enum { PER_RUN = 1000, PER_SITE_STORE = 50, PER_CONTEXT_STORE = 30, PER_EDGE = 10 };
 #define MAX_FREQUENCY 1e6F
 #define UNCUTTABLE (INT64_MAX / 2)

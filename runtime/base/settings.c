@@ -1,12 +1,11 @@
 #include "runtime/base/settings.h"
 
+#include "common/base/array.h"
 #include "runtime/base/message.h"
 #include "runtime/base/text.h"
 
 #include <stdlib.h>
 #include <sys/auxv.h>
-
-#define COUNT(array) (sizeof(array) / sizeof *(array))
 
 struct settings settings;
 
@@ -60,7 +59,7 @@ static bool read_mode(const char *text)
 {
     static const struct word modes[] = {
         {"on", MODE_ON}, {"paused", MODE_PAUSED}, {"off", MODE_OFF}};
-    const struct word *mode = find_word(text, modes, COUNT(modes));
+    const struct word *mode = find_word(text, modes, ARRAY_COUNT(modes));
 
     if (mode)
         settings.mode = (enum mode)mode->value;
@@ -70,7 +69,7 @@ static bool read_mode(const char *text)
 static bool read_sampler(const char *text)
 {
     static const struct word choices[] = {{"auto", false}, {"on", true}};
-    const struct word *choice = find_word(text, choices, COUNT(choices));
+    const struct word *choice = find_word(text, choices, ARRAY_COUNT(choices));
 
     if (choice)
         settings.always_sample = choice->value;
@@ -81,7 +80,7 @@ static bool read_signal(const char *text)
 {
     static const struct word uses[] = {
         {"auto", SIGNAL_AUTO}, {"always", SIGNAL_ALWAYS}, {"never", SIGNAL_NEVER}};
-    const struct word *use = find_word(text, uses, COUNT(uses));
+    const struct word *use = find_word(text, uses, ARRAY_COUNT(uses));
 
     if (use)
         settings.signal = (enum signal_use)use->value;
@@ -93,7 +92,7 @@ static bool read_granularity(const char *text)
     static const struct word units[] = {{"", 1000},        {"ns", 1},         {"us", 1000},
                                         {"\u00b5s", 1000}, {"\u03bcs", 1000}, {"ms", 1000000},
                                         {"s", 1000000000}};
-    return read_amount(text, units, COUNT(units), &settings.granularity_ns);
+    return read_amount(text, units, ARRAY_COUNT(units), &settings.granularity_ns);
 }
 
 static bool read_buffer(const char *text)
@@ -102,7 +101,7 @@ static bool read_buffer(const char *text)
                                         {"kb", 1 << 10}, {"kib", 1 << 10}, {"m", 1 << 20},
                                         {"mb", 1 << 20}, {"mib", 1 << 20}, {"g", 1 << 30},
                                         {"gb", 1 << 30}, {"gib", 1 << 30}};
-    return read_amount(text, units, COUNT(units), &settings.buffer_bytes);
+    return read_amount(text, units, ARRAY_COUNT(units), &settings.buffer_bytes);
 }
 
 static bool read_output(const char *text)
@@ -149,7 +148,7 @@ static int32_t read_rank(void)
     static const char *const names[] = {"OMPI_COMM_WORLD_RANK", "PMIX_RANK", "PMI_RANK",
                                         "MV2_COMM_WORLD_RANK", "SLURM_PROCID"};
 
-    for (size_t at = 0; at < COUNT(names); at++) {
+    for (size_t at = 0; at < ARRAY_COUNT(names); at++) {
         const char *value = secure_getenv(names[at]);
         uint64_t rank;
 
@@ -162,7 +161,7 @@ static int32_t read_rank(void)
 void settings_read(void)
 {
     settings.mode = getauxval(AT_SECURE) ? MODE_OFF : MODE_ON;
-    for (size_t at = 0; at < COUNT(variables) && settings.mode != MODE_OFF; at++)
+    for (size_t at = 0; at < ARRAY_COUNT(variables) && settings.mode != MODE_OFF; at++)
         read_variable(&variables[at]);
     settings.rank = read_rank();
 }

@@ -17,7 +17,6 @@
 
 #include <dlfcn.h>
 #include <errno.h>
-#include <string.h>
 
 #define EXPORT __attribute__((visibility("default")))
 
@@ -71,48 +70,30 @@ static void connect_module(struct ttrace_module *module, bool on)
     __atomic_store_n(&module->api, &api, __ATOMIC_RELEASE);
 }
 
-static const char *next_string(const char **cursor)
-{
-    const char *string = *cursor;
-
-    *cursor += strlen(string) + 1;
-    return string;
-}
-
-/* Reads one entry of a unit's table. `text` holds the one before. */
-static void read_site(const char **cursor, struct site_text *text)
-{
-    const char *head = next_string(cursor);
-    uint64_t line;
-
-    text->kind = *head++ == TTRACE_SITE_SAMPLED ? PROFILE_SITE_SAMPLED : PROFILE_SITE_TIMED;
-    text->line = text_read_number(&head, &line) ? (uint32_t)line : 0;
-    text->is_library = *head == TTRACE_SITE_LIBRARY;
-    text->name = next_string(cursor);
-    text->symbol = next_string(cursor);
-    if (**cursor)
-        text->file = *cursor;
-    next_string(cursor);
-    text->category = next_string(cursor);
-}
-
 #define HAS_MEMBER(unit, member)                                                                   \
     ((unit)->size > offsetof(struct ttrace_unit, member) && (unit)->member)
 
 static void fill_slots(const struct ttrace_unit *unit, const char *table, bool recording)
 {
     enum { SITES_AT_ONCE = 128 };
-    struct site_text text = {.file = "", .folder = HAS_MEMBER(unit, folder) ? unit->folder : NULL};
+    struct site_identity entry = {.file = "",
+                                  .folder = HAS_MEMBER(unit, folder) ? unit->folder : NULL};
     struct ttrace_slot *slot = unit->slots;
     bool samples = false;
 
     for (const char *cursor = table; *cursor; slot++) {
-        read_site(&cursor, &text);
-
-        bool sampled = text.kind == PROFILE_SITE_SAMPLED;
+        bool sampled = sites_read(&cursor, &entry) == TTRACE_SITE_SAMPLED;
+        struct site_text text = {sampled ? PROFILE_SITE_SAMPLED : PROFILE_SITE_TIMED,
+                                 entry.line,
+                                 entry.name,
+                                 entry.symbol,
+                                 entry.file,
+                                 entry.category,
+                                 entry.folder,
+                                 entry.is_library};
         uint32_t site = recording ? names_add_site(&text) : 0;
         if (site && sampled && unit->abi == TTRACE_ABI_WITH_KEYS)
-            names_add_key(&text, site);
+            names_add_key(site_key(&entry), site);
         slot->category = site ? names_category_of(site) : 0;
         __atomic_store_n(&slot->site, !site && sampled ? TTRACE_SITE_IDLE : site, __ATOMIC_RELEASE);
         samples |= sampled && site;

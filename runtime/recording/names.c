@@ -69,11 +69,8 @@ uint32_t names_add_site(const struct site_text *text)
     return site;
 }
 
-void names_add_key(const struct site_text *text, uint32_t site)
+void names_add_key(uint32_t key, uint32_t site)
 {
-    uint32_t key =
-        site_key(&(struct site_identity){text->name, text->symbol, text->file, text->category,
-                                         text->folder, text->line, text->is_library});
     uint32_t known = table_get(&sites_by_key, key, 0);
 
     if (known != site)

@@ -20,7 +20,7 @@ struct site_text {
 uint32_t names_add_site(const struct site_text *text);
 
 /* Makes the key of a sampled site (common/abi/site_key.h) stand for its id. Needs the lock. */
-void names_add_key(const struct site_text *text, uint32_t site);
+void names_add_key(uint32_t key, uint32_t site);
 
 /* What a word's `site` stands for: a key becomes its site's id, and all else stays. A key that no
  * site has, or more than one, becomes TTRACE_SITE_IDLE. */

@@ -1,5 +1,6 @@
 #include "runtime/sampling/places.h"
 
+#include "common/base/array.h"
 #include "runtime/profiler/history.h"
 #include "runtime/profiler/scope.h"
 #include "runtime/profiler/tree.h"
@@ -14,7 +15,7 @@ static const char call_names[][LONGEST_CALL_NAME + 1] = {
 #include "system_calls.inc"
 };
 
-enum { CALLS = sizeof call_names / sizeof *call_names };
+enum { CALLS = ARRAY_COUNT(call_names) };
 
 recording_ref places_of_word(struct profiler *profiler, const struct ttrace_word *word)
 {

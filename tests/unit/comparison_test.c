@@ -3,6 +3,7 @@
  * row.
  */
 #include "cli/analysis/comparison.h"
+#include "common/base/array.h"
 
 #include <math.h>
 #include <setjmp.h>
@@ -107,7 +108,7 @@ static struct outcome simulate(struct program program)
 static void noise_alone_is_seldom_significant(void **state)
 {
     (void)state;
-    for (size_t i = 0; i < sizeof row_counts / sizeof *row_counts; i++)
+    for (size_t i = 0; i < ARRAY_COUNT(row_counts); i++)
         assert_in_range(simulate((struct program){row_counts[i], 0, 0}).false_alarms, 0,
                         TRIES / 20);
 }
@@ -115,7 +116,7 @@ static void noise_alone_is_seldom_significant(void **state)
 static void a_small_row_that_grows_by_a_quarter_is_found(void **state)
 {
     (void)state;
-    for (size_t i = 0; i < sizeof row_counts / sizeof *row_counts; i++)
+    for (size_t i = 0; i < ARRAY_COUNT(row_counts); i++)
         assert_in_range(simulate((struct program){row_counts[i], 0, 0.25}).found, TRIES * 18 / 20,
                         TRIES);
 }
@@ -123,7 +124,7 @@ static void a_small_row_that_grows_by_a_quarter_is_found(void **state)
 static void the_largest_row_does_not_drag_the_others_along(void **state)
 {
     (void)state;
-    for (size_t i = 1; i < sizeof row_counts / sizeof *row_counts; i++) {
+    for (size_t i = 1; i < ARRAY_COUNT(row_counts); i++) {
         struct outcome outcome = simulate((struct program){row_counts[i], 1, 0.7});
 
         assert_in_range(outcome.found, TRIES * 19 / 20, TRIES);

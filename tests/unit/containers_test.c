@@ -103,7 +103,7 @@ static void what_is_not_utf8_is_replaced(void **state)
     };
     struct profile profile = {0};
 
-    for (size_t at = 0; at < sizeof cases / sizeof *cases; at++) {
+    for (size_t at = 0; at < ARRAY_COUNT(cases); at++) {
         profile_string string = profile_intern(&profile, cases[at][0], strlen(cases[at][0]));
         assert_string_equal(profile_text(&profile, string), cases[at][1]);
     }

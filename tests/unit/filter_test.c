@@ -1,3 +1,4 @@
+#include "common/base/array.h"
 #include "common/filter/filter.h"
 
 #include <setjmp.h>
@@ -8,8 +9,6 @@
 #include <string.h>
 
 #include <cmocka.h>
-
-#define COUNT(array) (sizeof(array) / sizeof *(array))
 
 /* `expected` is "timed" or "-", a space, and the category or "-". */
 static void check(const char *text, struct filter_function function, const char *expected)
@@ -173,7 +172,7 @@ static void reads_files_as_people_save_them(void **state)
     };
 
     (void)state;
-    for (size_t i = 0; i < COUNT(texts); i++)
+    for (size_t i = 0; i < ARRAY_COUNT(texts); i++)
         CHECK(texts[i], "timed größe", .name = "größe_a", .file = "x.c");
 }
 

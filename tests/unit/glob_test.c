@@ -1,3 +1,4 @@
+#include "common/base/array.h"
 #include "common/base/path.h"
 #include "common/filter/glob.h"
 
@@ -10,8 +11,6 @@
 #include <string.h>
 
 #include <cmocka.h>
-
-#define COUNT(array) (sizeof(array) / sizeof *(array))
 
 static void join_at_random(char *text, const char *const *pieces, size_t count, unsigned *seed)
 {
@@ -31,8 +30,8 @@ static void agrees_with_fnmatch(void **state)
 
     (void)state;
     for (int round = 0; round < 300000; round++) {
-        join_at_random(glob, globs, COUNT(globs), &seed);
-        join_at_random(text, texts, COUNT(texts), &seed);
+        join_at_random(glob, globs, ARRAY_COUNT(globs), &seed);
+        join_at_random(text, texts, ARRAY_COUNT(texts), &seed);
         bool expected = !fnmatch(glob, text, 0);
         matched += expected;
         if (glob_matches(glob, text) != expected)
@@ -97,7 +96,7 @@ static void tidies_paths(void **state)
     char path[100];
 
     (void)state;
-    for (size_t i = 0; i < COUNT(paths); i++) {
+    for (size_t i = 0; i < ARRAY_COUNT(paths); i++) {
         stpcpy(path, paths[i][0]);
         path_tidy(path);
         assert_string_equal(path, paths[i][1]);

@@ -1,4 +1,5 @@
 #include "cli/input/json/json_number.h"
+#include "common/base/array.h"
 
 #include <setjmp.h>
 #include <stdarg.h>
@@ -34,7 +35,7 @@ static void microseconds_are_exact(void **state)
         {"1e-999", 0},
         {"100000000000000000000000e-20", 1000000},
     };
-    for (size_t at = 0; at < sizeof cases / sizeof *cases; at++) {
+    for (size_t at = 0; at < ARRAY_COUNT(cases); at++) {
         int64_t ns;
         assert_true(json_microseconds(token(cases[at].text), &ns));
         assert_int_equal(ns, cases[at].ns);
@@ -46,7 +47,7 @@ static void what_is_no_time_is_refused(void **state)
     (void)state;
     static const char *const cases[] = {"", "-", "soon", "1x", "1e", "1,5", "1e16", "-1e300"};
 
-    for (size_t at = 0; at < sizeof cases / sizeof *cases; at++)
+    for (size_t at = 0; at < ARRAY_COUNT(cases); at++)
         assert_false(json_microseconds(token(cases[at]), &(int64_t){0}));
 }
 

@@ -1,6 +1,7 @@
 /* Objects and recordings outlive releases. A field may be added at the end of its structure, and
  * nothing else may change. */
 #include "common/abi/abi.h"
+#include "common/base/array.h"
 #include "common/recording/recording.h"
 #include "common/recording/recording_latency.h"
 #include "common/recording/recording_reader.h"
@@ -29,7 +30,7 @@ struct field {
 #define assert_numbered(first, ...)                                                                \
     do {                                                                                           \
         const int values[] = {__VA_ARGS__};                                                        \
-        for (size_t at = 0; at < sizeof values / sizeof *values; at++)                             \
+        for (size_t at = 0; at < ARRAY_COUNT(values); at++)                                        \
             assert_int_equal(values[at], (first) + at);                                            \
     } while (0)
 

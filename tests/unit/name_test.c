@@ -1,3 +1,4 @@
+#include "common/base/array.h"
 #include "common/filter/symbol_name.h"
 
 #include <setjmp.h>
@@ -62,7 +63,7 @@ static void keeps_the_qualified_name_alone(void **state)
     };
 
     (void)state;
-    for (size_t i = 0; i < sizeof names / sizeof *names; i++)
+    for (size_t i = 0; i < ARRAY_COUNT(names); i++)
         check(names[i][0], NULL, names[i][1]);
 }
 

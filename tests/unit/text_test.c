@@ -1,6 +1,7 @@
 #include "cli/base/text.h"
 #include "cli/output/human.h"
 #include "cli/output/shorten.h"
+#include "common/base/array.h"
 
 #include <setjmp.h>
 #include <stdarg.h>
@@ -73,7 +74,7 @@ static void lines_end_between_words_and_keep_a_unit_with_its_number(void **state
     const char *lines[] = {"größe was", "1.58 s of", "a_very_long_name", "7"};
 
     (void)state;
-    for (size_t i = 0; i < sizeof lines / sizeof *lines; i++)
+    for (size_t i = 0; i < ARRAY_COUNT(lines); i++)
         assert_string_equal(text_next_line(&text, 14), lines[i]);
     assert_null(text);
 }

@@ -6,6 +6,7 @@
 #include "cli/arithmetic/time_shares.h"
 #include "cli/arithmetic/window_cut.h"
 #include "cli/input/base/profile_check.h"
+#include "common/base/array.h"
 #include "made_profile.h"
 
 #include <setjmp.h>
@@ -326,7 +327,7 @@ static void old_samples_keep_out_of_time_that_is_taken(void **state)
     }
 
     struct period windows[] = {sampled, timed, {0, 5000 * MS}};
-    for (size_t at = 0; at < sizeof windows / sizeof *windows; at++) {
+    for (size_t at = 0; at < ARRAY_COUNT(windows); at++) {
         struct cut cut = cut_to(windows[at].start_ns, windows[at].end_ns);
 
         for (uint32_t node = idle; node <= copy; node++)

@@ -4,6 +4,7 @@
 #include "cli/input/base/input_limits.h"
 #include "cli/input/chrome/chrome_pairs.h"
 #include "cli/input/json/json_number.h"
+#include "common/base/affix.h"
 #include "common/base/array.h"
 #include "common/trace/trace_format.h"
 
@@ -144,11 +145,6 @@ static bool is_named(const struct chrome_events *events, profile_string name, co
     return !strcmp(profile_text(&events->names, name), text);
 }
 
-static bool starts_with(const struct chrome_events *events, profile_string name, const char *text)
-{
-    return !strncmp(profile_text(&events->names, name), text, strlen(text));
-}
-
 static struct chrome_track *track_of(struct chrome_events *events, const struct event *event)
 {
     return allocated(record_set_get(&events->tracks, &event->track));
@@ -177,7 +173,9 @@ static bool repeats_others(const struct chrome_events *events, const struct even
     bool is_pytorch_span = pid >= CHROME_ID_TEXT && is_named(events, event->category, "Trace") &&
                            is_named(events, (profile_string)(pid - CHROME_ID_TEXT), "Spans");
 
-    return (event->has_average && starts_with(events, event->name, "Total ")) || is_pytorch_span ||
+    return (event->has_average &&
+            starts_with(profile_text(&events->names, event->name), "Total ")) ||
+           is_pytorch_span ||
            is_named(events, event->category, "critical path component") || /* Bazel's */
            is_named(events, event->category, TRACE_SAMPLES_CATEGORY);
 }
@@ -188,7 +186,7 @@ static void add_complete(struct chrome_events *events, const struct event *event
         return;
 
     struct chrome_slice slice = slice_of(events, event);
-    if (!event->has_arguments && starts_with(events, event->name, "Self "))
+    if (!event->has_arguments && starts_with(profile_text(&events->names, event->name), "Self "))
         slice.kind = CHROME_SUMMARY;
     events->has_self_times |= event->has_self;
     chrome_add_slice(events, &slice);

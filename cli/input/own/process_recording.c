@@ -3,6 +3,8 @@
 #include "cli/base/message.h"
 #include "cli/base/names.h"
 #include "cli/base/walk.h"
+#include "common/base/affix.h"
+#include "common/base/array.h"
 #include "common/recording/recording_reader.h"
 
 #include <bsd/stdlib.h>
@@ -27,12 +29,6 @@ struct search {
     struct process_recording found;
 };
 
-static bool ends_with(const char *text, const char *end)
-{
-    size_t length = strlen(text);
-    return length >= strlen(end) && strcmp(text + length - strlen(end), end) == 0;
-}
-
 /* Its pid as it knows it, which in a container is another. */
 static uint32_t own_pid(const struct search *search)
 {
@@ -42,7 +38,7 @@ static uint32_t own_pid(const struct search *search)
     size_t size = 0;
 
     while (status && getline(&line, &size, status) > 0)
-        if (strncmp(line, "NStgid:\t", strlen("NStgid:\t")) == 0)
+        if (starts_with(line, "NStgid:\t"))
             pid = (uint32_t)strtoul(strrchr(line, '\t'), NULL, 10);
     if (status)
         fclose(status);
@@ -70,7 +66,7 @@ static void open_mapped(struct search *search, const char *name)
 {
     const char *paths[] = {name_printf("%s/root%s", search->thread, name), name};
 
-    for (size_t i = 0; i < sizeof paths / sizeof *paths; i++) {
+    for (size_t i = 0; i < ARRAY_COUNT(paths); i++) {
         int descriptor = open(paths[i], search->access | O_CLOEXEC | O_NOCTTY | O_NONBLOCK);
 
         if (descriptor >= 0 && is_its_own(search, descriptor)) {
@@ -112,7 +108,7 @@ static void search_maps(struct search *search)
 
         search->found.is_alive = true;
         line[strcspn(line, "\n")] = '\0';
-        if (!name || strncmp(line + strcspn(line, " "), " rw-s", strlen(" rw-s")) != 0)
+        if (!name || !starts_with(line + strcspn(line, " "), " rw-s"))
             continue;
         unescape(name);
         if (ends_with(name, RECORDING_SUFFIX))

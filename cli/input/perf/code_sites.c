@@ -5,6 +5,7 @@
 #include "cli/input/perf/source_folders.h"
 #include "cli/input/perf/traced_sites.h"
 #include "common/abi/abi.h"
+#include "common/base/array.h"
 #include "common/filter/symbol_name.h"
 
 #include <fnmatch.h>
@@ -98,7 +99,7 @@ static bool is_system_header(const char *path)
                                         "*/include/c++/*", "*/lib/gcc*/include*/*",
                                         "*/lib/clang/*",   "*/sysroot/usr/include/*"};
 
-    for (size_t index = 0; path && index < sizeof globs / sizeof *globs; index++)
+    for (size_t index = 0; path && index < ARRAY_COUNT(globs); index++)
         if (!fnmatch(globs[index], path, 0))
             return true;
     return false;

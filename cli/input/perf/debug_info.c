@@ -1,6 +1,7 @@
 #include "cli/input/perf/debug_info.h"
 
 #include "cli/base/allocate.h"
+#include "common/base/affix.h"
 #include "common/base/path.h"
 #include "common/base/record_set.h"
 #include "common/filter/cxx_name.h"
@@ -298,7 +299,7 @@ static const char *scope_name(Dwarf_Die *scope, const char *inner)
         return name;
     if (dwarf_tag(scope) == DW_TAG_namespace)
         return CXX_ANONYMOUS_NAMESPACE;
-    return strncmp(inner, "operator()", strlen("operator()")) ? "{unnamed type}" : "{lambda}";
+    return starts_with(inner, "operator()") ? "{lambda}" : "{unnamed type}";
 }
 
 /* GCC gives no symbol to a function that other files cannot call. What it splits off a function,

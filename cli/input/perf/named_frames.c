@@ -2,6 +2,8 @@
 
 #include "cli/base/allocate.h"
 #include "cli/input/perf/call_target.h"
+#include "common/base/affix.h"
+#include "common/base/array.h"
 
 #include <string.h>
 
@@ -124,9 +126,8 @@ bool named_frames_is_start_up(struct named_frames *frames, struct code_place fra
         return binary->is_glibc || binary_is_at_entry(binary, frame.address);
 
     const char *name = own.symbol->name + strspn(own.symbol->name, "_");
-    for (size_t index = 0; index < sizeof names / sizeof *names; index++)
-        if (strcspn(name, "@") == strlen(names[index]) &&
-            !strncmp(name, names[index], strlen(names[index])))
+    for (size_t index = 0; index < ARRAY_COUNT(names); index++)
+        if (strcspn(name, "@") == strlen(names[index]) && starts_with(name, names[index]))
             return true;
     return own.symbol->start == binary->entry;
 }

@@ -3,6 +3,7 @@
 #include "cli/base/allocate.h"
 #include "cli/input/perf/named_frames.h"
 #include "cli/input/perf/perf_notes.h"
+#include "common/base/affix.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -41,8 +42,7 @@ static const char *process_name(const struct samples *samples,
                               : binary_name(&samples->binaries.items[process->program]);
     bool is_cut = strlen(process->name) == sizeof process->name - 1 || !*process->name;
 
-    return is_cut && !strncmp(program, process->name, strlen(process->name)) ? program
-                                                                             : process->name;
+    return is_cut && starts_with(program, process->name) ? program : process->name;
 }
 
 static uint32_t add_process(struct conversion *conversion, uint32_t index, bool is_complete)

@@ -32,32 +32,18 @@ static void add_site(struct traced_sites *sites, struct traced_site site)
     sites->items[sites->count++] = site;
 }
 
-static const char *next_string(const char **text)
-{
-    const char *string = *text;
-
-    *text += strlen(string) + 1;
-    return string;
-}
-
 static void add_table(struct traced_sites *sites, const char *packed)
 {
     char *unpacked = allocate(sites_unpack(packed, NULL), 1);
-    struct traced_site site = {.file = ""};
+    struct site_identity site = {.file = ""};
 
     sites_unpack(packed, unpacked);
     sites->texts = allocate_next(sites->texts, sites->text_count, sizeof *sites->texts);
     sites->texts[sites->text_count++] = unpacked;
     for (const char *text = unpacked; *text;) {
-        site.line = strtoul(next_string(&text) + 1, NULL, 10);
-        site.name = next_string(&text);
-        next_string(&text); /* the symbol */
-
-        const char *file = next_string(&text);
-        site.file = *file ? file : site.file;
-        site.category = next_string(&text);
+        sites_read(&text, &site);
         if (*site.category)
-            add_site(sites, site);
+            add_site(sites, (struct traced_site){site.name, site.file, site.category, site.line});
     }
 }
 
