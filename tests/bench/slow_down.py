@@ -10,16 +10,20 @@ import os
 import statistics
 import subprocess
 import time
+from collections.abc import Iterator
 from pathlib import Path
 
 from common import Command, cpu_seconds, start
 
 
-def move_other_threads(pid: int, core: int) -> None:
-    for task in Path(f"/proc/{pid}/task").iterdir():
-        if int(task.name) != pid:
-            with contextlib.suppress(ProcessLookupError):
-                os.sched_setaffinity(int(task.name), {core})
+def samplers(pid: int) -> Iterator[Path]:
+    return (task for task in Path(f"/proc/{pid}/task").iterdir() if (task / "comm").read_text() == "ttrace-sampler\n")
+
+
+def move_sampler(pid: int, core: int) -> None:
+    with contextlib.suppress(ProcessLookupError, FileNotFoundError):
+        for task in samplers(pid):
+            os.sched_setaffinity(int(task.name), {core})
 
 
 def scheduled_seconds(task: Path) -> float:
@@ -30,8 +34,7 @@ def sampler_share(command: Command, seconds: int) -> float:
     """The part of one core that the sampler takes, for some seconds after the first minute."""
     process = start(command)
     time.sleep(60)
-    tasks = Path(f"/proc/{process.pid}/task").iterdir()
-    sampler = next(task for task in tasks if (task / "comm").read_text() == "ttrace-sampler\n")
+    sampler = next(samplers(process.pid))
     before = scheduled_seconds(sampler)
     time.sleep(seconds)
     share = (scheduled_seconds(sampler) - before) / seconds
@@ -39,35 +42,40 @@ def sampler_share(command: Command, seconds: int) -> float:
     return share
 
 
-def main_thread_seconds(process: subprocess.Popen[bytes]) -> float:
+def seconds_of(process: subprocess.Popen[bytes]) -> tuple[float, float]:
+    """Waits for it. Returns the CPU time of its main thread, and of all."""
     os.waitid(os.P_PID, process.pid, os.WEXITED | os.WNOWAIT)
-    seconds = scheduled_seconds(Path(f"/proc/{process.pid}"))
-    cpu_seconds(process)
-    return seconds
+    return scheduled_seconds(Path(f"/proc/{process.pid}")), cpu_seconds(process)
 
 
-def one_round(plain: Command, traced: Command, shared: int, spare: int) -> float:
+def one_round(plain: Command, traced: Command, shared: int, spare: int) -> tuple[float, float]:
+    """The ratios of what seconds_of() gives."""
     os.sched_setaffinity(0, {shared})
     processes = [start(command) for command in (plain, traced)]
     os.sched_setaffinity(0, {spare})
     for _ in range(10):
         time.sleep(0.005)
-        move_other_threads(processes[1].pid, spare)
-    plain_seconds, traced_seconds = map(main_thread_seconds, processes)
-    return traced_seconds / plain_seconds
+        move_sampler(processes[1].pid, spare)
+    (plain_main, plain_all), (traced_main, traced_all) = map(seconds_of, processes)
+    return traced_main / plain_main, traced_all / plain_all
 
 
-def slow_down(plain: Command, traced: Command, rounds: int = 7) -> float:
-    """The median ratio of CPU time, with start-up and the writing of the trace included."""
+def core_pairs(rounds: int) -> Iterator[tuple[int, int]]:
+    """The shared core and the spare one, for each round. What starts meanwhile is on the spare one."""
     cores = sorted(os.sched_getaffinity(0))
     if len(cores) < 2:
         raise SystemExit("bench: it needs two cores")
     try:
-        return statistics.median(
-            one_round(plain, traced, cores[turn % 2], cores[1 - turn % 2]) for turn in range(rounds)
-        )
+        for turn in range(rounds):
+            os.sched_setaffinity(0, {cores[1 - turn % 2]})
+            yield cores[turn % 2], cores[1 - turn % 2]
     finally:
         os.sched_setaffinity(0, cores)
+
+
+def slow_down(plain: Command, traced: Command, rounds: int = 7) -> float:
+    """The median ratio of CPU time, with start-up and the writing of the trace included."""
+    return statistics.median(one_round(plain, traced, *cores)[0] for cores in core_pairs(rounds))
 
 
 def compile_slow_down(plain: list[Command], traced: list[Command]) -> float:

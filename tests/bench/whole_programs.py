@@ -1,6 +1,7 @@
 """The rows on real programs: slow-down, truth, compile time and code size."""
 
 import json
+import time
 from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
@@ -13,6 +14,7 @@ from slow_down import compile_slow_down, slow_down
 from workloads import Workload, build
 
 RUNS = 5
+TICKED_SECONDS = 5  # in each of the runs, since ticks come less often than the sampler does
 SLOW_DOWN_TARGETS = {"Duktape": "1.07", "Lua": "1.09", "JSON": "1.06"}
 
 
@@ -27,21 +29,25 @@ def slow_down_of(bench: Bench, workload: Workload, plain: Path, instrumented: Pa
     return f"{slow_down(*commands):.2f}"
 
 
-def ttrace_shares(bench: Bench, program: Path, workload: Workload) -> Shares:
-    traces = bench.empty_folder("traces")
-    output_of(traced(traces, program, workload))
+def ttrace_shares(bench: Bench, program: Path, workload: Workload, signal: str, seconds: float) -> Shares:
+    """It runs the program once, and again until that time is over."""
+    traces, end = bench.empty_folder("traces"), time.monotonic() + seconds
+    while not any(traces.iterdir()) or time.monotonic() < end:
+        output_of(["env", f"TTRACE_SIGNAL={signal}", *traced(traces, program, workload)])
     report = json.loads(output_of([bench.ttrace, "report", "--by", "category", "--format", "json", traces]))
     return as_shares({row["name"]: row["self_ns"] for row in report["rows"]})
 
 
-def misplaced(bench: Bench, workload: Workload, compiler: Compiler, instrumented: Path) -> str:
+def misplaced(bench: Bench, workload: Workload, compiler: Compiler, instrumented: Path) -> list[str]:
+    """By the sampler, and by ticks."""
     debugged = build(bench, workload, compiler, "reference", REFERENCE_FLAGS)
     categories = Categories(workload.filter_file)
-    found, truth = [], []
+    sampled, ticked, truth = [], [], []
     for _ in range(RUNS):
         truth.append(perf_shares(categories, [debugged.program, *workload.arguments]))
-        found.append(ttrace_shares(bench, instrumented, workload))
-    return f"{points_misplaced(mean(found), mean(truth)):.1f}"
+        sampled.append(ttrace_shares(bench, instrumented, workload, "auto", 0))
+        ticked.append(ttrace_shares(bench, instrumented, workload, "always", TICKED_SECONDS))
+    return [f"{points_misplaced(mean(found), mean(truth)):.1f}" for found in (sampled, ticked)]
 
 
 def as_library(bench: Bench, workload: Workload, compiler: Compiler, name: str, flags: list[str]) -> Path:
@@ -58,7 +64,9 @@ def measure_workload(bench: Bench, workload: Workload, compiler: Compiler) -> It
     plain = build(bench, workload, compiler, "plain", [])
     sampled = build(bench, workload, compiler, "sampled", flags)
     yield "slow-down", SLOW_DOWN_TARGETS[workload.name], slow_down_of(bench, workload, plain.program, sampled.program)
-    yield "points misplaced", "5", misplaced(bench, workload, compiler, sampled.program)
+    by_sampler, by_ticks = misplaced(bench, workload, compiler, sampled.program)
+    yield "points misplaced", "5", by_sampler
+    yield "the same with TTRACE_SIGNAL=always", "4", by_ticks
     if workload.name == "Duktape":
         libraries = (as_library(bench, workload, compiler, *form) for form in [("lib", []), ("sampled-lib", flags)])
         yield "slow-down as a shared library", "1.12", slow_down_of(bench, workload, *libraries)
