@@ -8,7 +8,7 @@
 
 uint32_t string_set_take(struct string_set *set, char *text)
 {
-    struct hash_search search = hash_index_search(&set->index, hash_bytes(text, strlen(text)));
+    struct hash_search search = hash_index_search(&set->index, hash_text(text));
 
     for (uint32_t at; hash_index_next(&set->index, &search, &at);) {
         if (!strcmp(set->items[at], text)) {

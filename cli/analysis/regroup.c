@@ -79,7 +79,7 @@ static profile_string choose_category(struct regrouping *regrouping, struct prof
         category = ask_filter(regrouping, &function);
     }
     if (category)
-        return profile_intern(profile, category, strlen(category));
+        return profile_intern_text(profile, category);
     return site->kind == PROFILE_SITE_BLOCK ? site->category : 0;
 }
 

@@ -58,7 +58,7 @@ struct profile_map profile_map_names(struct profile *to, const struct profile *f
     }
     for (profile_string string = 0; string < profile_string_count(from); string++) {
         const char *text = profile_text(from, string);
-        map.strings[string] = profile_intern(to, text, strlen(text));
+        map.strings[string] = profile_intern_text(to, text);
     }
     copy_table(to, from, &map, PROFILE_TABLE(sites), NULL);
     return map;

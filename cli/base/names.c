@@ -18,7 +18,7 @@ static struct hash_index name_index;
 
 const char *name_intern(const char *text)
 {
-    struct hash_search search = hash_index_search(&name_index, hash_bytes(text, strlen(text)));
+    struct hash_search search = hash_index_search(&name_index, hash_text(text));
 
     if (strcmp(text, NAME_NONE) == 0)
         return NAME_NONE;

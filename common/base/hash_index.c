@@ -33,6 +33,11 @@ uint32_t hash_bytes(const void *bytes, size_t size)
     return (uint32_t)mix(mix(state, word), 0);
 }
 
+uint32_t hash_text(const char *text)
+{
+    return hash_bytes(text, strlen(text));
+}
+
 bool hash_index_next(const struct hash_index *index, struct hash_search *search, uint32_t *position)
 {
     while (index->count && index->slots[search->slot].occupant) {

@@ -26,6 +26,7 @@ struct hash_search {
 };
 
 uint32_t hash_bytes(const void *bytes, size_t size);
+uint32_t hash_text(const char *text);
 
 static inline struct hash_search hash_index_search(const struct hash_index *index, uint32_t hash)
 {

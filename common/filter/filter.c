@@ -83,11 +83,6 @@ uint32_t filter_digest(const struct filter *filter)
     return filter->digest;
 }
 
-static uint32_t hash_text(const char *text)
-{
-    return hash_bytes(text, strlen(text));
-}
-
 static bool respell_glob(char *to, size_t size, const char *glob)
 {
     return cxx_respell(to, size, strncmp(glob, "::", 2) != 0 ? glob : glob + 2, 0);

@@ -131,6 +131,11 @@ profile_string profile_intern(struct profile *profile, const char *text, size_t 
     return keep_string(profile, copy_as_utf8(storage->text + storage->text_size, text, length));
 }
 
+profile_string profile_intern_text(struct profile *profile, const char *text)
+{
+    return text ? profile_intern(profile, text, strlen(text)) : 0;
+}
+
 const char *profile_text(const struct profile *profile, profile_string string)
 {
     return string ? profile->storage->text + profile->storage->starts[string - 1] : "";

@@ -267,6 +267,9 @@ void profile_free(struct profile *profile);
 /* Interns `length` bytes, with U+FFFD for each NUL and for what is not UTF-8. 0 on failure. */
 profile_string profile_intern(struct profile *profile, const char *text, size_t length);
 
+/* The same for a string. NULL stands for the empty one. */
+profile_string profile_intern_text(struct profile *profile, const char *text);
+
 /* Valid until the next profile_intern(). */
 const char *profile_text(const struct profile *profile, profile_string string);
 

@@ -231,7 +231,7 @@ bool chrome_profile(struct chrome_events *events, const char *default_name, bool
         .profile = profile,
         .processes = RECORD_SET(struct process_entry),
         .spans = RECORD_SET(struct span_entry),
-        .default_name = profile_intern(profile, default_name, strlen(default_name)),
+        .default_name = profile_intern_text(profile, default_name),
         .first_ns = first_time(events),
         .with_events = with_events,
     };

@@ -32,7 +32,7 @@ static profile_string own_string(struct timeline *timeline, profile_string strin
 {
     if (string && !timeline->strings[string]) {
         const char *text = profile_text(&timeline->events->names, string);
-        timeline->strings[string] = profile_intern(timeline->profile, text, strlen(text));
+        timeline->strings[string] = profile_intern_text(timeline->profile, text);
     }
     return timeline->strings[string];
 }

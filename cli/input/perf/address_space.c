@@ -15,8 +15,7 @@ uint32_t binaries_find(struct binaries *binaries, const char *path,
                        const struct perf_mapping *mapped, uint64_t mapped_unix_ns)
 {
     struct binary binary = binary_of(path, mapped, mapped_unix_ns);
-    struct hash_search search =
-        hash_index_search(&binaries->index, hash_bytes(binary.path, strlen(binary.path)));
+    struct hash_search search = hash_index_search(&binaries->index, hash_text(binary.path));
 
     for (uint32_t at; hash_index_next(&binaries->index, &search, &at);) {
         if (is_same_file(&binaries->items[at], &binary)) {

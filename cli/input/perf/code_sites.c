@@ -87,11 +87,6 @@ const struct symbols *code_sites_symbols(const struct code_sites *code, uint32_t
 
 /* ---- Sites ---- */
 
-static profile_string intern(struct code_sites *code, const char *text)
-{
-    return text ? profile_intern(code->profile, text, strlen(text)) : 0;
-}
-
 /* DWARF does not say which headers the compiler took for the system's. */
 static bool is_system_header(const char *path)
 {
@@ -123,14 +118,15 @@ static profile_string choose_category(struct code_sites *code, uint32_t index, c
     const struct binary *binary = &code->binaries->items[index];
 
     if (code->traced.count)
-        return intern(code, traced_sites_category(&code->traced, name, source->file, source->line));
+        return profile_intern_text(
+            code->profile, traced_sites_category(&code->traced, name, source->file, source->line));
     if (is_system_header(source->path))
         return 0;
 
     char *category = source->path && !binary->is_system
                          ? source_folders_category(&code->names[index].folders, source->path)
                          : binary_category(binary);
-    profile_string interned = intern(code, category);
+    profile_string interned = profile_intern_text(code->profile, category);
     free(category);
     return interned;
 }
@@ -152,14 +148,17 @@ static uint32_t add_site(struct code_sites *code, uint32_t index, const char *na
     bool is_exported =
         symbols_global_named(&code->names[index].symbols, source->symbol ? source->symbol : name);
     struct profile_site site = {
-        .name = intern(code, name),
-        .symbol =
-            source->symbol && strcmp(source->symbol, name) != 0 ? intern(code, source->symbol) : 0,
-        .file = intern(code, source->file ? source->file : no_file),
+        .name = profile_intern_text(code->profile, name),
+        .symbol = source->symbol && strcmp(source->symbol, name) != 0
+                      ? profile_intern_text(code->profile, source->symbol)
+                      : 0,
+        .file = profile_intern_text(code->profile, source->file ? source->file : no_file),
         .category = choose_category(code, index, name, source),
         .line = source->line,
         .kind = PROFILE_SITE_SAMPLED,
-        .folder = source->folder && *source->folder == '/' ? intern(code, source->folder) : 0,
+        .folder = source->folder && *source->folder == '/'
+                      ? profile_intern_text(code->profile, source->folder)
+                      : 0,
         .is_library = library_use(binary, source, is_exported),
     };
 

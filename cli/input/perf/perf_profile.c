@@ -26,11 +26,6 @@ struct conversion {
     struct record_set children;       /* in the order of the profile's nodes */
 };
 
-static profile_string intern(struct profile *profile, const char *text)
-{
-    return text ? profile_intern(profile, text, strlen(text)) : 0;
-}
-
 /* ---- Processes and threads ---- */
 
 /* The kernel keeps only the start of a name. */
@@ -53,8 +48,8 @@ static uint32_t add_process(struct conversion *conversion, uint32_t index, bool 
     uint64_t origin[] = {process->start_ns, process->end_ns, process->pid};
     struct profile_process row = {
         .id = (uint64_t)hash_bytes(origin, sizeof origin) << 32 | (index + 1),
-        .name = intern(conversion->profile, process_name(samples, process)),
-        .host = intern(conversion->profile, samples->host),
+        .name = profile_intern_text(conversion->profile, process_name(samples, process)),
+        .host = profile_intern_text(conversion->profile, samples->host),
         .pid = process->pid,
         .rank = -1,
         .start_unix_ns = (process->start_ns + samples->clock_to_unix_ns) & INT64_MAX,
@@ -73,7 +68,8 @@ static uint32_t add_thread(struct conversion *conversion, const struct sampled_t
     struct profile_thread row = {
         .process = process,
         .tid = thread->tid,
-        .name = intern(conversion->profile, thread->tid ? thread->name : "(any thread)"),
+        .name =
+            profile_intern_text(conversion->profile, thread->tid ? thread->name : "(any thread)"),
         .count = thread->tid != 0,
         .start_ns = subtract_known(thread->start_ns, origin_ns),
         .end_ns = thread->has_ended ? subtract_known(thread->end_ns, origin_ns)
@@ -173,7 +169,7 @@ static uint32_t enter_root(struct conversion *conversion, uint32_t thread, enum 
     if (root == ROOT_THREAD)
         return PROFILE_NO_PARENT;
 
-    struct profile_site site = {.name = intern(conversion->profile, names[root]),
+    struct profile_site site = {.name = profile_intern_text(conversion->profile, names[root]),
                                 .kind = PROFILE_SITE_SAMPLED};
     site.category = root == ROOT_CUT ? 0 : site.name;
     return enter(conversion, thread, PROFILE_NO_PARENT,

@@ -12,19 +12,14 @@ struct traced_site {
     uint32_t line;
 };
 
-static uint32_t hash_name(const char *name)
-{
-    return hash_bytes(name, strlen(name));
-}
-
 static uint32_t hash_line(const char *file, uint32_t line)
 {
-    return hash_name(basename(file)) + line;
+    return hash_text(basename(file)) + line;
 }
 
 static void add_site(struct traced_sites *sites, struct traced_site site)
 {
-    if (!hash_index_add(&sites->by_name, hash_name(site.name), sites->count) ||
+    if (!hash_index_add(&sites->by_name, hash_text(site.name), sites->count) ||
         (site.line &&
          !hash_index_add(&sites->by_line, hash_line(site.file, site.line), sites->count)))
         out_of_memory();
@@ -83,7 +78,7 @@ static bool is_in_file(const struct traced_site *site, const char *file)
 const char *traced_sites_category(const struct traced_sites *sites, const char *name,
                                   const char *file, uint32_t line)
 {
-    struct hash_search search = hash_index_search(&sites->by_name, hash_name(name));
+    struct hash_search search = hash_index_search(&sites->by_name, hash_text(name));
     const char *of_call = NULL;
     uint32_t at;
 
