@@ -23,7 +23,7 @@ enum page_table {
 
 struct page_figures {
     struct tallies tables[PAGE_TABLES];
-    struct key_set names;    /* of categories and waits */
+    struct key_set names;    /* all that the long lists refer to by index */
     struct key_set programs; /* the processes' names */
     struct call_paths paths;
     struct view categories, functions, threads, processes, details;

@@ -1,8 +1,6 @@
 #include "cli/top/target.h"
 
 #include "cli/arithmetic/profile_copy.h"
-#include "cli/arithmetic/subtract.h"
-#include "cli/base/allocate.h"
 #include "cli/base/message.h"
 #include "cli/base/names.h"
 #include "cli/base/walk.h"
@@ -41,7 +39,7 @@ static void add_if_running(struct target *target, const char *path, struct profi
             !profile_find_process(profile, found.processes))
             profile_copy(profile, &found, NULL);
     } else if (error.fault == INPUT_UNUSABLE) {
-        target->fault = allocate_printf("%s: %s", path, error.cause);
+        target->fault = name_printf("%s: %s", path, error.cause);
     }
     profile_free(&found);
 }

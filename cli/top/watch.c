@@ -5,7 +5,6 @@
 #include "cli/arithmetic/window_cut.h"
 #include "cli/base/monotonic.h"
 #include "cli/base/names.h"
-#include "cli/base/text.h"
 #include "cli/output/human.h"
 
 #include <poll.h>

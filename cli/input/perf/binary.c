@@ -2,6 +2,7 @@
 
 #include "cli/base/allocate.h"
 #include "cli/base/monotonic.h"
+#include "common/base/affix.h"
 
 #include <elfutils/libdwelf.h>
 #include <errno.h>
@@ -39,7 +40,7 @@ struct binary binary_of(const char *path, const struct perf_mapping *mapped,
                                            "/SYSV*", "/anon_hugepage*", "",         NULL};
     static const char *const glibc[] = {"lib[cm].so.*",  "lib[cm]-2.*.so", "libpthread[.-]*",
                                         "ld-linux*.so*", "ld-2.*.so",      NULL};
-    size_t length = strlen(path) - (fnmatch("*" REMOVED, path, 0) ? 0 : strlen(REMOVED));
+    size_t length = strlen(path) - (ends_with(path, REMOVED) ? strlen(REMOVED) : 0);
     struct binary binary = {.path = allocated(strndup(path, length)),
                             .mapped = *mapped,
                             .mapped_unix_ns = mapped_unix_ns,

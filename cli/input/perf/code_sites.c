@@ -5,6 +5,7 @@
 #include "cli/input/perf/source_folders.h"
 #include "cli/input/perf/traced_sites.h"
 #include "common/abi/abi.h"
+#include "common/base/affix.h"
 #include "common/base/array.h"
 #include "common/filter/symbol_name.h"
 
@@ -206,7 +207,7 @@ static uint32_t add_function_site(struct code_sites *code, uint32_t binary, Dwar
     const char *spelling = source.symbol;
     uint32_t site;
 
-    if (!spelling && symbol && (!source.name || !strncmp(symbol->name, "_Z", 2)))
+    if (!spelling && symbol && (!source.name || starts_with(symbol->name, "_Z")))
         spelling = symbol->name;
     if (!spelling && source.name && !strpbrk(source.name, ":< "))
         spelling = source.name;

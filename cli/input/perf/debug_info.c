@@ -344,7 +344,7 @@ static const char *as_compiled(const char *file, const char *folder, const char 
 {
     size_t length = folder ? strlen(folder) : 0;
 
-    if (length && unit_name && *unit_name != '/' && !strncmp(file, folder, length) &&
+    if (length && unit_name && *unit_name != '/' && starts_with(file, folder) &&
         file[length] == '/')
         return file + length + 1;
     return file;

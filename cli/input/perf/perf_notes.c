@@ -1,9 +1,9 @@
 #include "cli/input/perf/perf_notes.h"
 
 #include "cli/base/message.h"
+#include "common/base/affix.h"
 #include "common/profile/profile.h"
 
-#include <fnmatch.h>
 #include <inttypes.h>
 #include <string.h>
 
@@ -30,8 +30,8 @@ static bool needs_note(const struct binary *binary, bool lacks_source)
 
 static bool is_packaged(const char *path)
 {
-    return !fnmatch("/usr/*", path, 0) && fnmatch("/usr/local/*", path, 0) &&
-           fnmatch("/usr/src/*", path, 0);
+    return starts_with(path, "/usr/") && !starts_with(path, "/usr/local/") &&
+           !starts_with(path, "/usr/src/");
 }
 
 static void note_binary(const struct binary *binary, double sourceless_percent)

@@ -1,6 +1,7 @@
 #include "cli/input/perf/symbols.h"
 
 #include "cli/base/allocate.h"
+#include "common/base/affix.h"
 #include "common/base/search.h"
 
 #include <fcntl.h>
@@ -199,7 +200,7 @@ char *symbols_plain_name(const struct symbols *symbols, const struct symbol *sym
 {
     const char *name = symbol->name;
 
-    if (!symbol->is_global && !strncmp(name, "__", 2)) {
+    if (!symbol->is_global && starts_with(name, "__")) {
         size_t length = strcspn(name + 2, "_");
         const struct symbol *chooser = find_global(symbols, name + 2, length);
 
