@@ -120,13 +120,18 @@ class CallTree {
 const currentTree = perSelection(() => new CallTree());
 const outermostFrames = perSelection(() => currentTree().outermostFrames());
 
+/** @param {Frame[]} frames */
+function totalOfFrames(frames) {
+    return frames.reduce((sum, frame) => sum + frame.total_ns, 0);
+}
+
 /**
  * The time in or below a function. NaN for a sampled one, whose callees are not known.
  * @param {Func} func
  */
 function totalTimeOf(func) {
     const frames = outermostFrames().get(func) ?? [];
-    return func.hasTotal ? frames.reduce((sum, frame) => sum + frame.total_ns, 0) : NaN;
+    return func.hasTotal ? totalOfFrames(frames) : NaN;
 }
 
 /** A timed scope's wall time over the whole run is exact, whatever was sampled inside it. */
@@ -172,10 +177,8 @@ function childBoxes(parent, thinnest_ns) {
      * @param {boolean} crowd
      * @returns {Box}
      */
-    const box = (frames, crowd) => ({
-        frames, crowd, start_ns: frames[0].start_ns,
-        total_ns: frames.reduce((sum, frame) => sum + frame.total_ns, 0),
-    });
+    const box = (frames, crowd) =>
+        ({frames, crowd, start_ns: frames[0].start_ns, total_ns: totalOfFrames(frames)});
     const wide = parent.children.filter((child) => child.total_ns >= thinnest_ns);
     const boxes = wide.map((child) => box([child], false));
     if (wide.length < parent.children.length)

@@ -66,7 +66,7 @@ function showFunctionPayers(func) {
 function totalsBy(frames, funcOf) {
     return [...groupBy(frames, funcOf)].map(([func, own]) => ({
         ...emptySum(), ...functionLabel(func), permille: 0,
-        self_ns: own.reduce((sum, frame) => sum + frame.total_ns, 0),
+        self_ns: totalOfFrames(own),
         estimated: areTotalsEstimated() || own.some(({site}) => site.sampled),
     }));
 }

@@ -144,9 +144,8 @@ class FlameGraph {
 
     /** @param {Frame[]} frames */
     describe(frames) {
-        const total_ns = frames.reduce((sum, frame) => sum + frame.total_ns, 0);
         const facts = frames.length === 1 ? frameFacts(frames[0], this.tree.root.total_ns)
-                                          : formatTime(total_ns);
+                                          : formatTime(totalOfFrames(frames));
         byId("flame-status").replaceChildren(element("b", "code", nameOf(frames)), " ",
                                              element("span", "muted", facts));
         inputById("flame-payers").disabled = !this.current.func;

@@ -84,7 +84,7 @@ function slowCallRow(call, longest_ns) {
         element("p", "",
                 element("span", "", slowCallStart(call), ` on ${call.thread}`,
                         report.process_count > 1 ? ` in ${call.process}` : ""),
-                call.detail ? element("span", "code detail", call.detail) : "",
+                call.detail ? element("span", "code", call.detail) : "",
                 element("span", "muted", spent.join(" · ")),
                 element("span", "code muted options", spellWindow(call.start_ns, end_ns))));
 }
@@ -113,7 +113,7 @@ function setUpLatency() {
     /** @type {Column<Latency>[]} */
     const columns = [
         {title: "Name", classes: "", key: ({name}) => name, cell: (row) => latencyButton(row, chosen)},
-        numberColumn("Calls", "wide calls-column", (row) => row.calls, formatCount),
+        CALLS_COLUMN,
         time("Min", "wide", (row) => row.min_ns),
         time("p50", "", (row) => row.p50_ns),
         time("p90", "wide", (row) => row.p90_ns),

@@ -58,6 +58,13 @@ function inChosenPart(tallies) {
     return chosenPart() === undefined ? tallies : tallies.filter(({part}) => part === view.now.part);
 }
 
+const FUNCTIONS_BY_NAME = groupBy(report.functions, ({name}) => name);
+
+/** @param {{name: string, file: string}} site */
+function functionOf({name, file}) {
+    return FUNCTIONS_BY_NAME.get(name)?.find((func) => func.file === file);
+}
+
 function chosenFunction() {
     return functionOf({name: view.now.function, file: view.now.file});
 }

@@ -181,15 +181,3 @@ function readReport(text) {
 }
 
 const report = readReport(document.getElementById("report")?.textContent ?? "");
-
-/** @type {Map<string, Func[]>} */
-const FUNCTIONS_BY_NAME = new Map();
-for (const func of report.functions) {
-    if (!FUNCTIONS_BY_NAME.get(func.name)?.push(func))
-        FUNCTIONS_BY_NAME.set(func.name, [func]);
-}
-
-/** @param {{name: string, file: string}} site */
-function functionOf({name, file}) {
-    return FUNCTIONS_BY_NAME.get(name)?.find((func) => func.file === file);
-}

@@ -1,9 +1,6 @@
 // The tables of self time: the rows of `ttrace report --by function` and of `--by detail`.
 "use strict";
 
-/** @type {Column<Entry>} */
-const CALLS_COLUMN = numberColumn("Calls", "wide calls-column", (row) => row.calls, formatCount);
-
 const functionRows = perSelection(
     () => currentFunctions()
               .map((row) => Object.assign(row, {total_ns: totalTimeOf(row.func)}))

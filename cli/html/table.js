@@ -40,6 +40,9 @@ function numberColumn(title, classes, valueOf, format) {
     return {title, classes: `number ${classes}`, key, cell};
 }
 
+/** @type {Column<{calls: number}>} */
+const CALLS_COLUMN = numberColumn("Calls", "wide calls-column", (row) => row.calls, formatCount);
+
 /**
  * The columns of a row's self time.
  * @param {() => Entry[]} rows Longest first.
