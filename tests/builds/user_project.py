@@ -5,6 +5,7 @@ import time
 from pathlib import Path
 
 import support
+from plugin.matrix import traced_calls
 
 BARE_NAME_BUILD = ["-fplugin=ttrace.so", "-fplugin-arg-ttrace-filter=app.filter", "main.c", "numbers.c", "shapes.c"]
 
@@ -25,14 +26,8 @@ class ProjectTest(support.TestCase):
         shutil.copytree(Path(__file__).resolve().parent / "project", work.folder, dirs_exist_ok=True)
         return work
 
-    def calls_of(self, work, program, env=None):
-        result, traces = work.trace(program, env=env)
-        self.assertEqual(result.stderr, "")
-        calls = support.column(support.report(traces), "calls")
-        return {name: count for name, count in calls.items() if count is not None}
-
-    def check_traces(self, work, program, env=None):
-        self.assertEqual(self.calls_of(work, program, env), {"main": 1, "area": 1, "twice": 2})
+    def check_traces(self, work, program):
+        self.assertEqual(traced_calls(work, program), {"main": 1, "area": 1, "twice": 2})
 
     def check_follows_the_filter(self, work, build, program):
         """`build` brings `program` up to date."""
@@ -41,4 +36,4 @@ class ProjectTest(support.TestCase):
         time.sleep(0.02)  # File times advance in ticks.
         work.write("app.filter", "include perimeter\n")
         build()
-        self.assertEqual(self.calls_of(work, program), {"perimeter": 1, "twice": 2})
+        self.assertEqual(traced_calls(work, program), {"perimeter": 1, "twice": 2})

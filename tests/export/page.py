@@ -46,6 +46,10 @@ def frame_widths():
     return list(zip(texts(".frame"), percent_wide(".frame")))
 
 
+def function_names():
+    return texts("#functions-body td:first-child")
+
+
 def press(*keys):
     ActionChains(driver).send_keys(*keys).perform()
 

@@ -5,7 +5,7 @@ import re
 import page
 import traces
 from cli.made_up import detail, sampled, thread, timed
-from page import driver, each, find, frame_widths, labelled, lines, percent_wide, press, texts
+from page import driver, each, find, frame_widths, function_names, labelled, lines, percent_wide, press, texts
 from selenium.webdriver.common.keys import Keys
 
 
@@ -71,19 +71,16 @@ class Compiler(page.TestCase):
         self.assertEqual(texts(".frame"), ["all", "main", "emit", "~[memory]", "~arena_get"])
 
     def test_the_table_sorts_and_filters(self):
-        def names():
-            return texts("#functions-body td:first-child")
-
-        self.assertEqual(names(), ["arena_get", "parse", "emit", "lex", "main"])
+        self.assertEqual(function_names(), ["arena_get", "parse", "emit", "lex", "main"])
         self.assertEqual(lines("#functions-body tr")[2], ["emit", "codegen", "~200 ms", "20.0%", "300 ms", "6", "emit.c:7"])
         labelled("#functions th button", "Calls").click()
-        self.assertEqual(names(), ["lex", "emit", "parse", "main", "arena_get"])
+        self.assertEqual(function_names(), ["lex", "emit", "parse", "main", "arena_get"])
         labelled("#functions th button", "Calls").click()
-        self.assertEqual(names(), ["parse", "main", "emit", "lex", "arena_get"])
+        self.assertEqual(function_names(), ["parse", "main", "emit", "lex", "arena_get"])
         labelled("#functions th button", "Function").click()
         self.assertEqual(each("th[aria-sort]", "[e.textContent, e.ariaSort]"), [["Function", "ascending"]])
         find("#functions-filter").send_keys("PARSER")
-        self.assertEqual(names(), ["lex", "parse"])
+        self.assertEqual(function_names(), ["lex", "parse"])
 
     def test_the_keyboard_alone_will_do(self):
         press(Keys.TAB, Keys.TAB, Keys.TAB, Keys.ENTER)
@@ -132,7 +129,7 @@ class OtherTraces(page.TestCase):
         self.assertEqual(texts("h1"), traces.AWKWARD_NAMES[:1])
         for selector in ("#parts .name", "#members .name", "#functions-body td:first-child .name"):
             self.assertCountEqual(each(selector, "e.title"), traces.AWKWARD_NAMES)
-        self.assertCountEqual(texts("#functions-body td:first-child"), traces.AWKWARD_NAMES)
+        self.assertCountEqual(function_names(), traces.AWKWARD_NAMES)
         find("#parts .entry").click()
         each(".frame", "e")[1].click()
         find("#flame-payers").click()

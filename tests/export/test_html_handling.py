@@ -3,7 +3,7 @@
 import page
 import traces
 from cli.made_up import thread, timed
-from page import driver, each, find, frame_widths, go, is_in_view, labelled, lines, press, texts, type_in
+from page import driver, each, find, frame_widths, function_names, go, is_in_view, labelled, lines, press, texts, type_in
 from selenium.webdriver import ActionChains
 from selenium.webdriver.common.keys import Keys
 
@@ -15,10 +15,6 @@ LONG_NAMES = [
     "geometry::planar::operator< with a very long tail that has to be cut somewhere in its middle",
 ]
 LONG = [timed(name, 100 - number, category="wasm") for number, name in enumerate(LONG_NAMES)]
-
-
-def function_names():
-    return texts("#functions-body td:first-child")
 
 
 def effects():

@@ -3,7 +3,7 @@
 import page
 import traces
 from cli.made_up import latency, sampled, slow_call, stretch, thread, timed
-from page import driver, each, find, frame_widths, go, labelled, lines, percent_wide, press, texts, type_in
+from page import driver, each, find, frame_widths, function_names, go, labelled, lines, percent_wide, press, texts, type_in
 from selenium.webdriver import ActionChains
 from selenium.webdriver.common.keys import Keys
 
@@ -55,6 +55,10 @@ def charted(chart, *percents):
     return driver.execute_script(script, chart, percents)
 
 
+def spelt(times_ns):
+    return driver.execute_script("return arguments[0].map(ns => formatTime(ns))", times_ns)
+
+
 class Server(page.TestCase):
     def setUp(self):
         super().setUp()
@@ -95,7 +99,7 @@ class Server(page.TestCase):
         self.assertEqual(lines("#wait-kinds .entry"), self.printed("report", "--by", "wait", *options, "trace.json"))
         self.assertEqual(texts("#lanes .number"), ["255 ms", "100 ms"])
         self.assertIn(("~sort", 72), frame_widths())
-        self.assertNotIn("parse", texts("#functions-body td:first-child"))
+        self.assertNotIn("parse", function_names())
 
         driver.refresh()
         self.assert_as_printed(*options)
@@ -119,9 +123,8 @@ class Server(page.TestCase):
 
     def test_latency_has_the_commands_rows(self):
         keys = ("min_ns", "p50_ns", "p90_ns", "p99_ns", "max_ns")
-        spelt = "return arguments[0].map(ns => formatTime(ns))"
         rows = self.json("latency", "trace.json")["rows"]
-        expected = [[row["name"], str(row["calls"]), *driver.execute_script(spelt, [row[k] for k in keys])] for row in rows]
+        expected = [[row["name"], str(row["calls"]), *spelt([row[k] for k in keys])] for row in rows]
         self.assertCountEqual(lines("#latency-body tr"), expected)
         self.assertEqual([int(calls) for calls in texts(".bucket > :last-child") if calls != "0"], [90, 9, 1, 1])
         labelled("#latency-body button", "tick").click()
@@ -161,8 +164,7 @@ class OtherTraces(page.TestCase):
         for by, shown in (("category", "#parts"), ("function", "#members")):
             margins = [row["margin_ns"] for row in self.json("report", "--by", by, "trace.json")["rows"]]
             self.assertLess(margins[0], 40e6)
-            spelt = driver.execute_script("return arguments[0].map(ns => formatTime(ns))", margins)
-            self.assertEqual(each(f"{shown} .number[title]", "e.title.split('± ')[1]"), spelt)
+            self.assertEqual(each(f"{shown} .number[title]", "e.title.split('± ')[1]"), spelt(margins))
 
     def test_a_window_with_few_samples_says_so(self):
         parts = [

@@ -1,13 +1,10 @@
 """What only the GCC back end has to get right. tests/plugin has what all back ends share."""
 
 import platform
-import sys
 from pathlib import Path
 
 import support
-
-sys.path.append(str(support.SOURCE / "tests/plugin"))
-from matrix import GCCS, median_share, over, stated_calls, traced_calls
+from plugin.matrix import GCCS, median_share, over, stated_calls, traced_calls
 
 PROGRAMS = Path(__file__).resolve().parent / "programs"
 NEWEST = [compiler for compiler in support.one_of_each_family() if compiler in GCCS]

@@ -7,16 +7,14 @@ import statistics
 from pathlib import Path
 
 import support
+from plugin.matrix import OPENMP_COMPILERS
 from support.kept_builds import kept_build
 
 SOURCE = Path(__file__).with_name("regions.c")
-MS = 1_000_000
 LIBRARY = "(openmp)"
 SAMPLED = "category phase uneven barrier reduction nested tasks shrinking fibers\ncategory step inner spawn brief\ncategory helper helper\ncategory kernel kernel\n"
 FILTERS = {"sampled": SAMPLED, "timed": SAMPLED + "include uneven barrier reduction nested tasks shrinking fibers inner spawn helper\n"}
-# Debian's OpenMP libraries of two Clangs conflict, so only one Clang has its own.
-COMPILERS = support.one_of_each_family(
-    [each for each in support.COMPILERS if each.family == "gcc" or any(Path(each.c).parents[1].glob("lib/libomp.so"))])
+COMPILERS = support.one_of_each_family(OPENMP_COMPILERS)
 
 
 def everywhere(*policies):

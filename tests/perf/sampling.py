@@ -2,7 +2,6 @@
 the thread's own clock, and that is what the traces are compared with."""
 
 import functools
-import json
 import re
 import sys
 import tempfile
@@ -45,8 +44,8 @@ class Sampled:
         return found
 
     def callers_ms(self, name):
-        printed = support.run(TTRACE, "callers", "--by", "function", "--format", "json", name, self.traces).stdout
-        return {row["name"]: row["self_ns"] / 1e6 for row in json.loads(printed)["rows"]}
+        rows = support.answer("callers", "--by", "function", name, self.traces)["rows"]
+        return {row["name"]: row["self_ns"] / 1e6 for row in rows}
 
     @functools.cached_property
     def folded(self):

@@ -1,6 +1,5 @@
 """The stacks and times of `ttrace run --perf`."""
 
-import json
 import os
 import platform
 import shutil
@@ -67,7 +66,7 @@ class Stacks(sampling.TestCase):
         for form in ("html", "pprof"):
             self.work.run(TTRACE, "export", "--to", form, "-o", form, run.traces)
         self.work.run(TTRACE, "merge", "-o", "merged.json", run.traces)
-        difference = json.loads(self.work.run(TTRACE, "diff", "--format", "json", run.traces, "merged.json").stdout)
+        difference = support.answer("diff", run.traces, self.work.folder / "merged.json")
         self.assertEqual({row["delta_ns"] for row in difference["rows"]}, {0})
 
     def test_windows(self):

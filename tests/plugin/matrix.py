@@ -48,9 +48,9 @@ def probe():
     return f"{folder.name}/probe.o"
 
 
-def median_share(work, program, row, runs=3):
-    """A category's part of the traced time, in percent, as the median of a few runs."""
-    reports = [support.report(work.trace(program)[1], by="category") for _ in range(runs)]
+def median_share(work, program, row):
+    """A category's part of the traced time, in percent, as the median of three runs."""
+    reports = [support.report(work.trace(program)[1], by="category") for _ in range(3)]
     return statistics.median(
         100 * support.column(report, "self_ns").get(row, 0) / max(report["traced_ns"], 1) for report in reports)
 
@@ -60,9 +60,9 @@ def stated_calls(source):
     return {name: int(count) for name, count in re.findall(r"calls: (.+?) = (\d+)", source.read_text())}
 
 
-def traced_calls(work, program, **options):
+def traced_calls(work, program):
     """Runs a program, which must say nothing on stderr, and returns the calls of its timed rows."""
-    result, traces = work.trace(program, **options)
+    result, traces = work.trace(program)
     if result.stderr:
         raise AssertionError(result.stderr)
     calls = support.column(support.report(traces), "calls")

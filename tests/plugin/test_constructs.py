@@ -20,7 +20,7 @@ class Constructs(support.TestCase):
         for scope in ["held", "timed_thrower"]:
             self.assertEqual(calls("--under", scope), {scope: 1, "inside": 2})
 
-    @over(support.COMPILERS, ["-O0", "-O2"])
+    @over(support.COMPILERS, LEVELS)
     def test_scopes_in_coroutines(self, compiler, flags):
         self.check_coroutines(compiler, flags)
 
@@ -47,7 +47,7 @@ class Constructs(support.TestCase):
         rows = support.report(self.work.trace("./a.out")[1])["rows"]
         self.assertEqual([(row["category"], row["calls"]) for row in rows if row["name"] == "timed_item"], [("a", 4)])
 
-    @over(CLANGS, ["-O0", "-O2"])
+    @over(CLANGS, LEVELS)
     def test_musttail_stays_a_jump(self, compiler, level):
         self.work.write("a.c", """\
             #define STEP(name, next) __attribute__((noinline)) static int name(int n) \\

@@ -82,7 +82,7 @@ class Samples(support.TestCase):
         """Against the program's own clock: the points misplaced by category, and among the callers of b."""
         result, traces = self.work.trace(program)
         own = json.loads(result.stdout)
-        callers = json.loads(support.run(support.TTRACE, "callers", "--format", "json", "b", traces).stdout)
+        callers = support.answer("callers", "b", traces)
         callers_of_b = {"a": own.pop("b from a"), "t": own.pop("b from t")}
         return (points_apart(support.report(traces, by="category"), own | {"b": sum(callers_of_b.values())}),
                 points_apart(callers, callers_of_b))
