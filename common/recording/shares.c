@@ -108,11 +108,12 @@ static double borrowed_ns(const struct division *division, const struct tally *h
 
 static bool is_sleep(const struct division *division, const struct doing *doing)
 {
-    const struct profile *profile = division->access->profile;
-    profile_string name = recording_text(division->access, doing->wait);
+    static const char processor[] = PROFILE_WAIT_PROCESSOR;
+    profile_string string = recording_text(division->access, doing->wait);
+    const char *name = string ? profile_text(division->access->profile, string) : "";
 
     return doing->waits &&
-           (!name || strcmp(profile_text(profile, name), PROFILE_WAIT_PROCESSOR) != 0);
+           (strlen(name) != strlen(processor) || memcmp(name, processor, sizeof processor) != 0);
 }
 
 static void add_samples(struct division *division, const struct tally *tally)

@@ -62,14 +62,24 @@ uint64_t proc_ready_ns(const char *text)
     return text && text_read_number(&text, &ns) ? ns : 0;
 }
 
-uint64_t proc_switched_ns(const char *text)
+static const char *sched_value(const char *text, const char *label)
 {
-    uint64_t ms, ns;
-
-    text = text_after(text, "-\nse.exec_start  ");
+    text = text_after(text, label);
     while (text && (*text == ' ' || *text == ':'))
         text++;
-    return text && text_read_number(&text, &ms) && *text++ == '.' && text_read_number(&text, &ns)
-               ? ms * 1000000 + ns
-               : 0;
+    return text ? text : "";
+}
+
+struct proc_switches proc_switches(const char *text)
+{
+    const char *time = sched_value(text, "-\nse.exec_start  ");
+    const char *sleeps = sched_value(text, "\nnr_voluntary_switches ");
+    struct proc_switches switches = {0};
+    uint64_t ms, ns, count;
+
+    if (text_read_number(&time, &ms) && *time++ == '.' && text_read_number(&time, &ns))
+        switches.latest_ns = ms * 1000000 + ns;
+    if (text_read_number(&sleeps, &count))
+        switches.sleeps = count;
+    return switches;
 }

@@ -30,8 +30,12 @@ enum {
 /* How long a thread has been ready with no processor, from the text of its `schedstat`; or 0. */
 uint64_t proc_ready_ns(const char *text);
 
-/* When a thread last got or lost a processor, from the start of its `sched`; or 0. Each processor
- * has a clock of its own for that. */
-uint64_t proc_switched_ns(const char *text);
+/* From the text of a thread's `sched`. Each is 0 if that does not have it. */
+struct proc_switches {
+    uint64_t latest_ns; /* when it got or lost a processor, by that processor's own clock */
+    uint64_t sleeps;    /* in all its life */
+};
+
+struct proc_switches proc_switches(const char *text);
 
 #endif

@@ -71,10 +71,11 @@ static bool is_steady(const struct batch *batch)
 }
 
 /* A steady thread that is ready was stopped in its work. One that works in short bursts has more
- * likely just woken, or the sampler's turn has come at one point of each. */
-static unsigned kinds_that_show_work(const struct batch *batch)
+ * likely just woken, or the sampler's turn has come at one point of each. So has a rival's turn. */
+static unsigned kinds_that_show_work(const struct batch *batch, const struct batch_terms *terms)
 {
-    return KIND(ACTIVITY_RUNNING) | (is_steady(batch) ? KIND(ACTIVITY_READY) : 0);
+    return KIND(ACTIVITY_RUNNING) |
+           (is_steady(batch) && !terms->is_contested ? KIND(ACTIVITY_READY) : 0);
 }
 
 /* A share of some time: which samples get it, and for which of their place's nodes. */
@@ -174,7 +175,7 @@ static struct share share_of_cpu(const struct batch *batch, const struct batch_t
 
     unsigned kinds = terms->tick_length && terms->only_ticks ? KIND(ACTIVITY_TICKED)
                      : terms->tick_length || ticked          ? ON_PROCESSOR
-                                                             : kinds_that_show_work(batch);
+                                                             : kinds_that_show_work(batch, terms);
     uint64_t most =
         count_of(batch, kinds) * terms->heaviest + (is_steady(batch) ? batch->new_cpu : 0);
     uint64_t given = terms->is_last ? ticks : smaller_of(ticks, most);
@@ -228,9 +229,9 @@ static bool is_whole_short_life(const struct batch *batch, const struct batch_te
            batch->period.wall < FEW_SAMPLES * terms->interval;
 }
 
-static bool has_ticked_bursts(const struct batch *batch, const struct share *cpu)
+static bool is_ticked(const struct batch *batch, const struct share *cpu)
 {
-    return batch_has_slept_lately(batch) && cpu->kinds & KIND(ACTIVITY_TICKED) &&
+    return cpu->kinds & KIND(ACTIVITY_TICKED) &&
            2 * count_of(batch, KIND(ACTIVITY_TICKED)) >= count_of(batch, cpu->kinds);
 }
 
@@ -246,8 +247,8 @@ struct batch_outcome batch_close(struct batch *batch, struct profiler *profiler,
     };
     struct batch_outcome outcome = {
         .cpu = batch->new_cpu,
-        .seen_cpu = weight_of(batch, kinds_that_show_work(batch)),
-        .has_ticked_bursts = has_ticked_bursts(batch, &shares[0]),
+        .seen_cpu = weight_of(batch, kinds_that_show_work(batch, terms)),
+        .is_ticked = is_ticked(batch, &shares[0]),
     };
 
     ASSERT_LOCKED();

@@ -56,15 +56,16 @@ struct batch_terms {
     bool only_ticks;
     bool is_hidden;     /* from the sampler */
     bool is_in_crowd;   /* it has worked while it was visited rarely */
+    bool is_contested;  /* it works in bursts, and often has to wait for a processor */
     bool has_no_remedy; /* CPU time that goes unseen will stay so */
     bool is_last;       /* nothing can be left for a later batch */
 };
 
 struct batch_outcome {
     uint64_t cpu;
-    uint64_t seen_cpu;      /* what the sampler's own samples of it weigh */
-    uint64_t unseen_cpu;    /* that was given up on */
-    bool has_ticked_bursts; /* it came between sleeps, and is divided mostly by ticks */
+    uint64_t seen_cpu;   /* what the sampler's own samples of it weigh */
+    uint64_t unseen_cpu; /* that was given up on */
+    bool is_ticked;      /* mostly ticks divide its CPU time */
 };
 
 struct batch_outcome batch_close(struct batch *batch, struct profiler *profiler,

@@ -33,7 +33,7 @@ static struct sampler {
     uint32_t alive[2]; /* by memory */
     uint32_t tid;
     uint32_t wakes, holds;
-    bool is_running, has_failed, is_sleeping_long;
+    bool is_running, has_failed, is_sleeping_long, is_prompt;
     bool was_away;       /* since its last whole round */
     uint64_t away_until; /* with pauses, as clock_moment() counts */
 } sampler;
@@ -55,15 +55,34 @@ struct round sampler_round(void)
 {
     ASSERT_LOCKED();
     return (struct round){.interval = clock_ticks(planned_interval_ns()),
+                          .working = rota_working(),
                           .resting = rota_resting(),
+                          .is_prompt = sampler.is_prompt,
                           .follows_absence = sampler.was_away};
+}
+
+static uint64_t random_below(uint64_t limit, uint64_t *random)
+{
+    *random = *random * 6364136223846793005ULL + 1442695040888963407ULL;
+    return (*random >> 33) % limit;
 }
 
 /* So as not to keep step with the program. */
 static uint64_t jittered(uint64_t ns, uint64_t *random)
 {
-    *random = *random * 6364136223846793005ULL + 1442695040888963407ULL;
-    return ns / 2 + (*random >> 33) % ns;
+    return ns / 2 + random_below(ns, random);
+}
+
+/* Among rivals, the sampler's waking changes whose turn it is. What a thread does next would be
+ * missed, unless the next round is as likely to come at once as at any other moment. */
+static uint64_t memoryless(uint64_t ns, uint64_t *random)
+{
+    enum { STEPS_PER_MEAN = 16, MOST_STEPS = 4 * STEPS_PER_MEAN };
+    uint64_t step = ns / STEPS_PER_MEAN, steps = 0;
+
+    while (steps < MOST_STEPS && random_below(STEPS_PER_MEAN, random))
+        steps++;
+    return steps * step + step / 2 + random_below(step, random);
 }
 
 static bool leader_has_gone(void)
@@ -166,15 +185,17 @@ static void make_rounds(void)
     uint64_t random = image.id, checked_at = 0, delay_ns = 0;
     uint64_t rest_ns = records.header ? SHORTEST_INTERVAL_NS : FORK_GRACE_NS;
     struct privilege privilege = privilege_now();
+    bool disturbs = false;
 
     while (!sampler.holds) {
         struct round round = rest(rest_ns, delay_ns);
         uint64_t now = with_pauses(clock_moment());
 
+        round.is_memoryless = disturbs;
         if (!sampler.holds)
             attach_forked_child();
         if (!clock_is_paused() && !sampler.holds) {
-            visits_make(&round);
+            disturbs = visits_make(&round);
             sampler.was_away = false;
         }
         if (now > checked_at + clock_ticks(CHECK_INTERVAL_NS)) {
@@ -184,6 +205,7 @@ static void make_rounds(void)
         }
         sampler.is_sleeping_long = clock_is_paused();
         rest_ns = sampler.is_sleeping_long ? LONGEST_INTERVAL_NS
+                  : disturbs               ? memoryless(planned_interval_ns(), &random)
                                            : jittered(planned_interval_ns(), &random);
     }
 }
@@ -195,8 +217,9 @@ static int run(void *unused)
     (void)unused;
     sighting_set_up();
     os_set_thread_name("ttrace-sampler");
-    os_wake_promptly();
+    bool is_prompt = os_wake_promptly();
     mutex_acquire();
+    sampler.is_prompt = is_prompt;
     make_rounds();
     sampler.is_running = false;
     sampler.was_away = true;

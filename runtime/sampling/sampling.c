@@ -4,6 +4,7 @@
 #include "runtime/base/os/threads.h"
 #include "runtime/base/settings.h"
 #include "runtime/profiler/call_categories.h"
+#include "runtime/sampling/fairness.h"
 #include "runtime/sampling/places.h"
 #include "runtime/sampling/rota.h"
 #include "runtime/sampling/sampler.h"
@@ -222,6 +223,7 @@ void sampling_forget_all(void)
 {
     sampler_forget();
     rota_forget_all();
+    fairness_forget();
     tick_forget_all();
 }
 

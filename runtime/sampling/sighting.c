@@ -23,7 +23,7 @@ static struct {
     struct open_file {
         uint32_t tid;
         int fd;
-    } files[OPEN_THREADS][THREAD_FILES];
+    } files[OPEN_THREADS + 1][THREAD_FILES]; /* its own are the last */
 } sampler;
 
 void sighting_set_up(void)
@@ -35,7 +35,8 @@ void sighting_set_up(void)
 
 static bool read_thread_file(uint32_t tid, enum thread_file which, char *text, size_t size)
 {
-    struct open_file *file = &sampler.files[tid % OPEN_THREADS][which];
+    struct open_file *file =
+        &sampler.files[tid == sampler.own_tid ? OPEN_THREADS : tid % OPEN_THREADS][which];
 
     if (!sampler.has_descriptors)
         return false;
@@ -84,19 +85,23 @@ static void read_activity(const struct subject *subject, struct sighting *sighti
     sighting->activity = is_ready ? ACTIVITY_READY : ACTIVITY_BLOCKED;
 }
 
-static uint64_t switched_ns(uint32_t tid)
+static struct proc_switches switches_of(uint32_t tid)
 {
-    char text[256];
-    return read_thread_file(tid, SCHED, text, sizeof text) ? proc_switched_ns(text) : 0;
+    char text[3072];
+    return proc_switches(read_thread_file(tid, SCHED, text, sizeof text) ? text : "");
 }
 
-/* Whether it lost its processor at the moment when the sampler got one. */
-static bool was_displaced(uint32_t tid)
+/* For a ready thread. It was running if it lost its processor at the moment when the sampler got
+ * one. */
+static void read_switches(const struct subject *subject, struct sighting *sighting)
 {
     enum { SWITCH_NS = 10000 };
-    uint64_t lost_at = switched_ns(tid);
+    struct proc_switches switches = switches_of(subject->tid);
 
-    return lost_at && switched_ns(sampler.own_tid) - lost_at < SWITCH_NS;
+    sighting->sleeps = switches.sleeps;
+    if (subject->may_be_displaced && switches.latest_ns &&
+        switches_of(sampler.own_tid).latest_ns - switches.latest_ns < SWITCH_NS)
+        sighting->activity = ACTIVITY_RUNNING;
 }
 
 struct sighting sighting_of(const struct subject *subject)
@@ -123,9 +128,8 @@ struct sighting sighting_of(const struct subject *subject)
         sighting.activity = ACTIVITY_RUNNING;
     else
         read_activity(subject, &sighting);
-    if (sighting.activity == ACTIVITY_READY && subject->may_be_displaced &&
-        was_displaced(subject->tid))
-        sighting.activity = ACTIVITY_RUNNING;
+    if (sighting.activity == ACTIVITY_READY && subject->may_have_woken)
+        read_switches(subject, &sighting);
     if (!later.cpu_ns)
         sighting.cpu_ns = 0;
     else if ((sighting.activity != ACTIVITY_RUNNING ||

@@ -19,6 +19,7 @@ struct sighting {
     struct clock_moment moment;
     uint64_t cpu_ns;   /* 0 if the thread has gone */
     uint64_t ready_ns; /* in all its life, up to when it last got a processor; 0 if not read */
+    uint64_t sleeps;   /* in all its life; 0 if not read */
     enum activity activity;
     int call;                /* the system call that it is blocked in */
     struct ttrace_word word; /* all zeros if it was not read; none of it is checked */
@@ -31,7 +32,8 @@ struct subject {
     bool is_ending;
     bool is_resting;
     bool may_share_word;
-    bool may_be_displaced; /* it is worth asking whether the sampler took its processor */
+    bool may_have_woken;   /* if it is ready, that need not be in the midst of its work */
+    bool may_be_displaced; /* if the sampler has taken its processor, that is a fair sample */
     struct sighting last;
 };
 

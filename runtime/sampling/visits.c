@@ -42,15 +42,20 @@ static void visit(struct watch *watch, const struct round *round)
     }
 }
 
-void visits_make(const struct round *round)
+bool visits_make(const struct round *round)
 {
+    bool disturbs = false;
+
     if (!records.header)
-        return;
+        return false;
     threads_reap_ending();
     tick_check_handler();
     rota_begin_round(clock_ns(round->interval));
-    for (struct watch *watch; (watch = rota_next());)
+    for (struct watch *watch; (watch = rota_next());) {
+        disturbs |= !watch->is_resting && watch_has_contested_bursts(watch);
         visit(watch, round);
+    }
     __atomic_store_n(&records.header->heartbeat, clock_now_bare(), __ATOMIC_RELAXED);
     clock_calibrate();
+    return disturbs;
 }

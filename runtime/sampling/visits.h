@@ -5,7 +5,8 @@
 
 #include "runtime/sampling/watch.h"
 
-/* On the sampler's thread, which holds the lock before and after. */
-void visits_make(const struct round *round);
+/* On the sampler's thread, which holds the lock before and after. Returns whether any has contested
+ * bursts (watch.h). */
+bool visits_make(const struct round *round);
 
 #endif

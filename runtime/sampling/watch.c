@@ -2,6 +2,7 @@
 
 #include "runtime/base/settings.h"
 #include "runtime/profiler/scope.h"
+#include "runtime/sampling/fairness.h"
 #include "runtime/sampling/places.h"
 
 #include <sys/syscall.h>
@@ -12,9 +13,8 @@ enum {
     LATE_NS = 50000,              /* beyond what waking takes anyway */
     HEAVIEST_SAMPLE_NS = 4000000, /* and a few intervals */
     FEW_INTERVALS = 4,
-    CROWD = 32, /* resting threads, at which each is visited less often than a tick comes */
+    CROWD = 32, /* threads, at which each is visited less often than a tick comes */
     LEAST_BURST_NS = 100000,
-    LEAST_IN_STEP_NS = 200000000, /* in less CPU time, chance does more than the ticks' favour */
 };
 
 /* The time between two sightings. */
@@ -36,7 +36,7 @@ void watch_start(struct profiler *profiler)
     watch->place = 0;
     watch->moved_at = now.moment.time;
     watch->ready_ahead = watch->slept = watch->cpu = watch->seen_cpu = watch->mask_is_due_at = 0;
-    watch->cpu_in_step = 0;
+    watch->ready = 0;
     watch->is_hidden = watch->is_in_crowd = watch->may_share_word = false;
     watch->batch = (struct batch){.is_first = true};
     /* The first sample of a forked child stands for its time since the fork. */
@@ -52,8 +52,24 @@ static bool is_late(const struct round *round)
     return round->lateness > clock_ticks(LATE_NS);
 }
 
-/* A thread that never sleeps is at work wherever it is found ready. And a sampler that is late has
- * had its moment chosen by the scheduler, which favours some points of a burst. */
+static bool has_rivals(const struct watch *watch)
+{
+    return watch->ready > watch->cpu / 4;
+}
+
+bool watch_has_contested_bursts(const struct watch *watch)
+{
+    return batch_has_slept_lately(&watch->batch) && has_rivals(watch);
+}
+
+/* A sampler that is late has had its moment chosen by the scheduler, which favours some points of a
+ * burst. Where that is to be expected, ticks are better, if the thread can have fair ones. */
+static bool is_fair_moment(const struct watch *watch, const struct round *round)
+{
+    return !is_late(round) &&
+           (round->is_prompt || has_rivals(watch) || tick_obstacle(&watch->tick));
+}
+
 struct subject watch_subject(const struct watch *watch, const struct round *round)
 {
     return (struct subject){
@@ -62,7 +78,9 @@ struct subject watch_subject(const struct watch *watch, const struct round *roun
         .is_ending = watch->profiler->thread->ended,
         .is_resting = watch->is_resting,
         .may_share_word = watch->may_share_word,
-        .may_be_displaced = batch_has_slept_lately(&watch->batch) && !is_late(round),
+        /* One that waits long for its turns may never be seen asleep. */
+        .may_have_woken = batch_has_slept_lately(&watch->batch) || has_rivals(watch),
+        .may_be_displaced = is_fair_moment(watch, round),
         .last = watch->last,
     };
 }
@@ -72,6 +90,7 @@ void watch_skip(struct watch *watch, const struct sighting *sighting)
     watch->last.moment = sighting->moment;
     watch->last.cpu_ns = sighting->cpu_ns;
     watch->last.ready_ns = larger_of(watch->last.ready_ns, sighting->ready_ns);
+    watch->last.sleeps = larger_of(watch->last.sleeps, sighting->sleeps);
     watch->profiler->thread->visited_at = sighting->moment.time;
 }
 
@@ -88,6 +107,7 @@ static struct period period_until(struct watch *watch, const struct sighting *si
     };
     uint64_t counted = smaller_of(period.ready, watch->ready_ahead);
 
+    watch->ready += period.ready;
     watch->ready_ahead = sighting->ready_ns && sighting->activity != ACTIVITY_READY
                              ? 0
                              : watch->ready_ahead - counted;
@@ -213,11 +233,13 @@ static struct sample sample_of(struct watch *watch, const struct sighting *sight
 {
     const struct period *period = &interval->period;
     uint64_t ticks = watch->place ? period->wall : larger_of(period->wall, round->interval);
+    uint64_t weight =
+        round->is_memoryless && !watch->is_resting ? round->interval + round->lateness : ticks;
     bool waits = sighting->activity == ACTIVITY_BLOCKED ||
                  (sighting->activity == ACTIVITY_READY && period->cpu < period->wall / 2);
     struct sample sample = {
         .time = interval->end,
-        .weight = smaller_of(ticks, heaviest_sample(round)) + 1,
+        .weight = smaller_of(weight, heaviest_sample(round)) + 1,
         .ticks = ticks,
         .place = interval->place,
         .node = waits ? wait_of(watch, sighting, interval->place) : interval->place,
@@ -243,24 +265,16 @@ static void judge_sight(struct watch *watch, const struct batch_outcome *outcome
         (watch->cpu > MANY * interval && watch->seen_cpu < watch->cpu / 5 * 3))
         watch->is_hidden = true;
     if (watch->cpu > PLENTY * interval) {
+        /* Some schedulers let the sampler in only at some points of a burst. */
+        watch->is_hidden |=
+            watch_has_contested_bursts(watch) && watch->seen_cpu < watch->cpu / 4 * 3;
         watch->is_hidden &= watch->batch.cpu_since || watch->seen_cpu < watch->cpu / 8 * 7;
         watch->cpu /= 2;
         watch->seen_cpu /= 2;
+        watch->ready /= 2;
         if (!watch->is_hidden && settings.signal != SIGNAL_ALWAYS)
             tick_want(&watch->tick, false);
     }
-}
-
-/* A thread that wakes while the processors are busy tends to get its turn at a tick. The next ticks
- * then fall on the same points of each burst. */
-static void judge_ticks(struct watch *watch, const struct batch_outcome *outcome)
-{
-    uint64_t much = larger_of(watch->profiler->thread->cpu / 4, clock_ticks(LEAST_IN_STEP_NS));
-
-    if (outcome->has_ticked_bursts && watch->last.ready_ns > watch->last.cpu_ns / 4)
-        watch->cpu_in_step += outcome->cpu;
-    if (watch->cpu_in_step > much)
-        records.header->blind_spots |= PROFILE_BLIND_IN_STEP;
 }
 
 static void close_batch(struct watch *watch, const struct round *round, bool is_last)
@@ -272,6 +286,7 @@ static void close_batch(struct watch *watch, const struct round *round, bool is_
         .tick_length = watch->tick.is_armed ? clock_ticks(tick_length_ns()) : 0,
         .is_hidden = watch->is_hidden,
         .is_in_crowd = watch->is_in_crowd,
+        .is_contested = watch_has_contested_bursts(watch),
         .only_ticks = settings.signal == SIGNAL_ALWAYS,
         .has_no_remedy = obstacle,
         .is_last = is_last,
@@ -279,7 +294,7 @@ static void close_batch(struct watch *watch, const struct round *round, bool is_
     struct batch_outcome outcome = batch_close(&watch->batch, watch->profiler, &terms);
 
     judge_sight(watch, &outcome, round->interval);
-    judge_ticks(watch, &outcome);
+    fairness_note(outcome.cpu, outcome.is_ticked && terms.is_contested);
     if (outcome.unseen_cpu)
         give_up_on(watch, outcome.unseen_cpu, outcome.unseen_cpu,
                    watch->is_hidden ? PROFILE_BLIND_STARVED | obstacle : 0);
@@ -293,10 +308,12 @@ static void see_moved(struct watch *watch, const struct sighting *sighting,
     const struct period whole = interval.period;
 
     thread->cpu += interval.period.cpu;
+    watch->batch.saw_blocked |= sighting->sleeps > watch->last.sleeps;
     if (watch->is_resting && round->resting > CROWD) {
         watch->is_in_crowd = true;
         watch->is_hidden |= thread->waiting && whole.cpu > clock_ticks(LEAST_BURST_NS);
     }
+    watch->is_hidden |= round->working > CROWD && watch_has_contested_bursts(watch);
     see_late_start(watch, &interval.period);
     take_out_gaps(watch, sighting, round, &interval);
     watch->moved_at = interval.end;

@@ -15,13 +15,12 @@ struct watch {
     uint64_t slept;          /* what its present wait has been given since it last ran */
     uint64_t moved_at;       /* when it was last found to have run */
     uint64_t mask_is_due_at; /* for the sampler to look at its signal mask again */
-    /* Lately: its CPU time, and what the sampler's own samples of that weigh. */
-    uint64_t cpu, seen_cpu;
-    uint64_t cpu_in_step; /* in all its life: what ticks may have divided unfairly */
-    bool is_hidden;       /* those fall short */
-    bool is_in_crowd;     /* it has worked while so many rested that it was visited rarely */
-    bool may_share_word;  /* with a child, which can move it while the thread sleeps */
-    recording_ref place;  /* where it was last seen */
+    /* Lately: its CPU time, what the sampler's own samples of that weigh, and its time ready. */
+    uint64_t cpu, seen_cpu, ready;
+    bool is_hidden;      /* those samples fall short */
+    bool is_in_crowd;    /* it has worked while so many rested that it was visited rarely */
+    bool may_share_word; /* with a child, which can move it while the thread sleeps */
+    recording_ref place; /* where it was last seen */
     struct batch batch;
 
     /* These belong to rota.h. */
@@ -33,13 +32,18 @@ struct watch {
 struct round {
     uint64_t interval; /* as planned */
     uint64_t lateness;
-    size_t resting;       /* threads */
-    bool follows_stop;    /* that lateness is because the whole process was stopped */
-    bool follows_absence; /* there has been no sampler for a while */
+    size_t working, resting; /* threads */
+    bool is_prompt;          /* the kernel lets it go ahead of others when it wakes */
+    bool is_memoryless;      /* the time since the round before was drawn so, and is no weight */
+    bool follows_stop;       /* that lateness is because the whole process was stopped */
+    bool follows_absence;    /* there has been no sampler for a while */
 };
 
 /* Starts to watch an attached thread, whose profiler has a watch. */
 void watch_start(struct profiler *profiler);
+
+/* Whether it has lately slept, and often had to wait for a processor. */
+bool watch_has_contested_bursts(const struct watch *watch);
 
 /* What the sampler needs to look at the thread in this round. */
 struct subject watch_subject(const struct watch *watch, const struct round *round);

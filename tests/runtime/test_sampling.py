@@ -83,6 +83,9 @@ class Sampling(support.TestCase):
     def test_a_large_pool_whose_workers_work_rarely(self):
         self.check("pool", 2250, 750, 0, 500, 150, times=["cpu"])
 
+    def test_threads_that_wait_longer_for_a_core_than_they_sleep(self):
+        self.check("crowd", 750, 250, 500, 2000, 24, wrapper=ON_ONE_CORE, times=["cpu"])
+
     def test_samples_spread_thin(self):
         for shape in ("details", "names"):
             with self.subTest(shape):

@@ -52,7 +52,7 @@ bool os_is_real_time(void)
     return is_real_time(OS(sched_getscheduler, 0) & ~(long)SCHED_RESET_ON_FORK);
 }
 
-void os_wake_promptly(void)
+bool os_wake_promptly(void)
 {
     enum { SHORTEST_SLICE_NS = 100000 };
     struct scheduling now = {0};
@@ -65,6 +65,7 @@ void os_wake_promptly(void)
         OS(sched_setattr, 0, &wanted, 0);
     }
     OS(prctl, PR_SET_TIMERSLACK, 1);
+    return !OS(sched_getattr, 0, &now, sizeof now, 0) && now.slice_ns == SHORTEST_SLICE_NS;
 }
 
 /* The thread gets a control block of zeros at the top of its memory. A debugger reads that block,

@@ -19,8 +19,9 @@ void os_set_thread_name(const char *name);
 bool os_is_real_time(void);
 
 /* Asks to be woken on time, and to get a processor soon after, though never before a real-time
- * thread. */
-void os_wake_promptly(void);
+ * thread. Returns whether the kernel lets it
+ * go ahead of others, as Linux does from 6.12. */
+bool os_wake_promptly(void);
 
 /* Starts a thread that libc does not know of, with every signal blocked, on memory that is zeroed
  * or has served such a thread before. Returns its id. *alive is not 0 until it has left that

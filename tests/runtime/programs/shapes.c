@@ -1,5 +1,5 @@
 // Work whose true breakdown the program measures itself, by the wall clock and by its CPU clocks.
-// Usage: shapes SHAPE FIRST_US SECOND_US REST_US ROUNDS [IDLE_THREADS]
+// Usage: shapes SHAPE FIRST_US SECOND_US REST_US ROUNDS [THREADS]
 // Each round runs first(), second() and rest(). It prints the true times as JSON.
 #define _GNU_SOURCE
 #include <poll.h>
@@ -39,8 +39,8 @@ INLINE void run_part(int part)
             ;
     else if (ppoll(NULL, 0, &sleep, NULL) != 0)
         abort();
-    cpu_ns[part] += read_ns(CLOCK_THREAD_CPUTIME_ID) - cpu;
-    wall_ns[part] += read_ns(CLOCK_MONOTONIC) - wall;
+    __atomic_add_fetch(&cpu_ns[part], read_ns(CLOCK_THREAD_CPUTIME_ID) - cpu, __ATOMIC_RELAXED);
+    __atomic_add_fetch(&wall_ns[part], read_ns(CLOCK_MONOTONIC) - wall, __ATOMIC_RELAXED);
 }
 
 __attribute__((noinline)) void first(void)
@@ -73,7 +73,8 @@ static void *one_round(void *unused)
     return unused;
 }
 
-// The threads of a pool take the rounds in turn, so each works rarely.
+// The threads of a pool take the rounds in turn, so each works rarely. In a crowd, all work at
+// once.
 __attribute__((noinline)) void *serve(void *unused)
 {
     while (!sem_wait(&jobs)) {
@@ -127,7 +128,7 @@ int main(int count, char **arguments)
     sem_init(&jobs, 0, 0);
     sem_init(&results, 0, 0);
     for (int threads = count > 6 ? atoi(arguments[6]) : 0; threads; threads--)
-        start_thread(strcmp(shape, "pool") ? idle : serve);
+        start_thread(strcmp(shape, "pool") && strcmp(shape, "crowd") ? idle : serve);
     for (long round = 0; round < rounds; round++) {
         if (!strcmp(shape, "new-pids") && round == rounds / 4 && unshare(CLONE_NEWPID))
             abort();
@@ -140,11 +141,15 @@ int main(int count, char **arguments)
             with_name(round);
         else if (!strcmp(shape, "pool"))
             sem_post(&jobs), sem_wait(&results);
+        else if (!strcmp(shape, "crowd"))
+            sem_post(&jobs);
         else if (!strcmp(shape, "threads"))
             pthread_join(start_thread(one_round), NULL);
         else
             one_round(NULL);
     }
+    for (long round = 0; round < rounds && !strcmp(shape, "crowd"); round++)
+        sem_wait(&results);
     printf("{");
     print_parts("wall", wall_ns);
     print_parts("cpu", cpu_ns);
