@@ -287,7 +287,13 @@ TTRACE_CONSTEXPR_ void ttrace_scope_close(const uint64_t *token)
     uint64_t TTRACE_PASTE_(ttrace_token_, number)                                                  \
         __attribute__((__cleanup__(ttrace_scope_close), __unused__))
 
-#ifdef __cplusplus
+#if defined(__cpp_modules) && !defined(__clang__) && __GNUC__ < 12
+/* Its modules lose the static data of templates, so each call looks its site up anew. */
+#define TTRACE_LITERAL_(number, open, first, name)                                                 \
+    uint32_t TTRACE_PASTE_(ttrace_slot_, number) = 0;                                              \
+    TTRACE_TOKEN_(number) =                                                                        \
+        open(&TTRACE_PASTE_(ttrace_slot_, number), first, "" name, __FILE__, __LINE__)
+#elif defined(__cplusplus)
 /* A site's slot is named by a hash of the site, so that every file and module agrees on it. It is
  * hidden, since a unique symbol would stop dlclose() from unloading a library. */
 extern "C++" {

@@ -38,21 +38,11 @@ float weightOfCall(const CallBase &call)
         const auto *size = dyn_cast<ConstantInt>(block->getLength());
         return size ? 1 + static_cast<float>(size->getZExtValue()) / 16 : PLAN_HEAVY;
     }
-    switch (call.getIntrinsicID()) {
-    case Intrinsic::sin:
-    case Intrinsic::cos:
-    case Intrinsic::pow:
-    case Intrinsic::exp:
-    case Intrinsic::exp2:
-    case Intrinsic::log:
-    case Intrinsic::log2:
-    case Intrinsic::log10:
-        return PLAN_HEAVY; /* these become calls of libm */
-    case Intrinsic::sqrt:
+    if (!librarySymbol(*call.getCalledFunction()).empty())
+        return PLAN_HEAVY;
+    if (call.getIntrinsicID() == Intrinsic::sqrt)
         return slowInstruction;
-    default:
-        return cast<IntrinsicInst>(call).isAssumeLikeIntrinsic() ? 0 : 1;
-    }
+    return cast<IntrinsicInst>(call).isAssumeLikeIntrinsic() ? 0 : 1;
 }
 
 /* Of an instruction that calls no function. */

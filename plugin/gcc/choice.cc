@@ -1,3 +1,4 @@
+#include "common/filter/cxx_name.h"
 #include "plugin/calls.h"
 
 #include "plugin/gcc/choice.h"
@@ -25,7 +26,7 @@ static std::string printable_name(tree decl)
     std::string name = lang_hooks.decl_printable_name(decl, with_scope);
 
     for (size_t at; (at = name.find(anonymous)) != std::string::npos;)
-        name.replace(at, anonymous.size(), "(anonymous namespace)");
+        name.replace(at, anonymous.size(), CXX_ANONYMOUS_NAMESPACE);
     return name;
 }
 
@@ -197,7 +198,7 @@ static const char *library_symbol(tree callee)
     if (fndecl_built_in_p(callee, BUILT_IN_MEMCMP_EQ))
         return "memcmp";
     for (const char *prefix : {"__builtin_", "__atomic_", "__sync_", "_Unwind_"})
-        if (!strncmp(symbol, prefix, strlen(prefix)))
+        if (starts_with(symbol, prefix))
             return nullptr;
     return calls_may_be_traced(symbol) ? symbol : nullptr;
 }

@@ -32,8 +32,7 @@ static bool finished;
 
 static bool is_named(tree decl, const char *prefix)
 {
-    return DECL_NAME(decl) &&
-           strncmp(IDENTIFIER_POINTER(DECL_NAME(decl)), prefix, strlen(prefix)) == 0;
+    return DECL_NAME(decl) && starts_with(IDENTIFIER_POINTER(DECL_NAME(decl)), prefix);
 }
 
 /* Otherwise calls of a timed function would be merged or dropped. */

@@ -4,6 +4,7 @@
 #define TTRACE_GCC_HOST_H
 
 #include "common/abi/abi.h"
+#include "common/base/affix.h"
 
 #include <algorithm>
 #include <map>
@@ -68,7 +69,6 @@ namespace ttrace
 {
 
 #if defined(GCC_AARCH64_H)
-#define TTRACE_TARGET_AARCH64
 constexpr int parked_offset = TTRACE_PARKED_AARCH64;
 constexpr unsigned longest_inline_copy = 256, longest_inline_comparison = 16;
 constexpr bool copies_inline_for_size = false;

@@ -111,8 +111,7 @@ tree optional_symbol(const char *name, tree type)
     declare_weak(decl);
     /* Else, without -fPIE, the linker would decide for good whether the function is there. */
     if (TREE_CODE(decl) == FUNCTION_DECL)
-        DECL_ATTRIBUTES(decl) =
-            tree_cons(get_identifier("noplt"), NULL_TREE, DECL_ATTRIBUTES(decl));
+        add_attribute(decl, "noplt");
     return decl;
 }
 
