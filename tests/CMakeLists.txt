@@ -12,6 +12,7 @@ endfunction()
 find_program(TTRACE_PYTHON python3 HINTS /usr/bin REQUIRED)
 get_property(test_compilers GLOBAL PROPERTY TTRACE_COMPILERS)
 list(JOIN test_compilers ":" test_compilers)
+option(TTRACE_TEST_EVERY_COMPILER "Use each compiler also where the newest two would do" OFF)
 configure_file(support/python.in python @ONLY)
 
 # ttrace_python_test(NAME [ARGUMENT...]) runs the unittest file test_NAME.py of the current folder,

@@ -21,9 +21,12 @@ def samplers(pid: int) -> Iterator[Path]:
 
 
 def move_sampler(pid: int, core: int) -> None:
-    with contextlib.suppress(ProcessLookupError, FileNotFoundError):
-        for task in samplers(pid):
-            os.sched_setaffinity(int(task.name), {core})
+    """It waits a second for one to start. A program with only timed code has none."""
+    for _ in range(200):
+        time.sleep(0.005)
+        with contextlib.suppress(ProcessLookupError, FileNotFoundError, StopIteration):
+            os.sched_setaffinity(int(next(samplers(pid)).name), {core})
+            return
 
 
 def scheduled_seconds(task: Path) -> float:
@@ -53,9 +56,7 @@ def one_round(plain: Command, traced: Command, shared: int, spare: int) -> tuple
     os.sched_setaffinity(0, {shared})
     processes = [start(command) for command in (plain, traced)]
     os.sched_setaffinity(0, {spare})
-    for _ in range(10):
-        time.sleep(0.005)
-        move_sampler(processes[1].pid, spare)
+    move_sampler(processes[1].pid, spare)
     (plain_main, plain_all), (traced_main, traced_all) = map(seconds_of, processes)
     return traced_main / plain_main, traced_all / plain_all
 

@@ -18,7 +18,7 @@ class FindPackage(ProjectTest):
         self.prefix = self.install("moved, with spaces")
 
     def test_a_new_filter_rebuilds_what_it_affects_even_under_ccache(self):
-        for compiler in support.one_of_each_family():
+        for compiler in support.representatives():
             for generator in ("Unix Makefiles", "Ninja"):
                 with self.subTest(compiler=str(compiler), generator=generator):
                     work = self.configure(compiler, generator, "-DCMAKE_C_COMPILER_LAUNCHER=ccache")
@@ -32,7 +32,7 @@ class FindPackage(ProjectTest):
                     self.assertEqual([log.stdout.count("Building C object") for log in logs], [3, 2, 0])
 
     def test_link_time_optimisation(self):
-        for compiler in support.one_of_each_family():
+        for compiler in support.representatives():
             with self.subTest(compiler=str(compiler)):
                 options = ["-DCMAKE_BUILD_TYPE=Release", "-DCMAKE_INTERPROCEDURAL_OPTIMIZATION=ON"]
                 work = self.configure(compiler, "Ninja", *options)
@@ -63,7 +63,7 @@ class FetchContent(ProjectTest):
             self.work.run("git", "-C", repository, *words)
 
         # GCC's back end is the quicker to build.
-        compiler = max(support.one_of_each_family(), key=lambda compiler: compiler.family == "gcc")
+        compiler = max(support.representatives(), key=lambda compiler: compiler.family == "gcc")
         work = self.copy_project()
         options = [f"-DTTRACE_URL=file://{repository}", f"-DCMAKE_C_COMPILER={compiler.c}"]
         options += ["-DCMAKE_C_FLAGS=-fsanitize=address -Wpedantic -Werror", "-DTTRACE_BUILD_COMMAND=OFF"]

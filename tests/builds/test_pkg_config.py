@@ -23,7 +23,7 @@ class PkgConfig(ProjectTest):
                 self.check_follows_the_filter(work, lambda: work.run(*make, env=self.env), "./app")
 
     def test_ccache_serves_an_object_only_for_the_filter_that_made_it(self):
-        for compiler in support.one_of_each_family():
+        for compiler in support.representatives():
             with self.subTest(compiler=str(compiler)):
                 work = self.copy_project()
                 make = ["make", "--always-make", f"CC=ccache {compiler.c}"]

@@ -7,7 +7,7 @@ import support
 from plugin.matrix import GCCS, median_share, over, stated_calls, traced_calls
 
 PROGRAMS = Path(__file__).resolve().parent / "programs"
-NEWEST = [compiler for compiler in support.one_of_each_family() if compiler in GCCS]
+REPRESENTATIVES = [compiler for compiler in support.representatives() if compiler in GCCS]
 CHECKED = ["-fchecking=2", "-Wall", "-Wextra", "-Werror"]
 SOURCES = ["extensions.c", "classes.cc -std=c++20 -pthread", "regions.c -fopenmp -Wno-clobbered"]
 TIMED = "include t_*\n"
@@ -50,12 +50,12 @@ class Constructs(support.TestCase):
             """)
         self.assertEqual(traced_calls(self.work, self.work.build(compiler, "-O2", "a.c", filter_text=TIMED)), {"t_flip": 4})
 
-    @over(NEWEST)
+    @over(REPRESENTATIVES)
     def test_variants_that_share_a_body_count_once(self, compiler):
         program = self.build(compiler, SOURCES[1], "-O2 -fdeclone-ctor-dtor", TIMED)
         self.assertEqual(traced_calls(self.work, program), stated_calls(PROGRAMS / "classes.cc"))
 
-    @over(NEWEST if platform.machine() == "x86_64" else [], ["-fPIE", "-fPIC"])
+    @over(REPRESENTATIVES if platform.machine() == "x86_64" else [], ["-fPIE", "-fPIC"])
     def test_intel_syntax(self, compiler, model):
         self.work.trace(self.build(compiler, "extensions.c", f"-O2 -masm=intel {model}", SAMPLED))
 
@@ -93,7 +93,7 @@ class LinkTime(support.TestCase):
         self.work.compile(compiler, "-flto", *CHECKED, "main.o", "wait.o")
         self.assertEqual(traced_calls(self.work, "./a.out"), {"usleep": 1})
 
-    @over(NEWEST)
+    @over(REPRESENTATIVES)
     def test_fat_objects_link_without_the_optimiser(self, compiler):
         self.compile(compiler, SAMPLED, "-ffat-lto-objects")
         self.work.run(compiler.c, "-fno-lto", "main.o", "wait.o")

@@ -14,7 +14,7 @@ SOURCE = Path(__file__).with_name("regions.c")
 LIBRARY = "(openmp)"
 SAMPLED = "category phase uneven barrier reduction nested tasks shrinking fibers\ncategory step inner spawn brief\ncategory helper helper\ncategory kernel kernel\n"
 FILTERS = {"sampled": SAMPLED, "timed": SAMPLED + "include uneven barrier reduction nested tasks shrinking fibers inner spawn helper\n"}
-COMPILERS = support.one_of_each_family(OPENMP_COMPILERS)
+COMPILERS = support.representatives(OPENMP_COMPILERS)
 
 
 def everywhere(*policies):

@@ -12,7 +12,7 @@ import support
 from support import TTRACE
 
 PROGRAMS = Path(__file__).resolve().parent / "programs"
-COMPILERS = support.one_of_each_family(support.SYSTEM_COMPILERS)
+COMPILERS = support.representatives(support.SYSTEM_COMPILERS)
 CC, CXX = (COMPILERS[0].c, COMPILERS[0].cxx) if COMPILERS else ("cc", "c++")
 
 

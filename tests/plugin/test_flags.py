@@ -72,7 +72,7 @@ class Flags(support.TestCase):
     def test_flags(self, compiler, flags):
         self.assert_works(compiler, flags)
 
-    @over(support.one_of_each_family(support.SYSTEM_COMPILERS), LINKERS)
+    @over(support.representatives(support.SYSTEM_COMPILERS), LINKERS)
     def test_linkers(self, compiler, linker):
         self.assert_works(compiler, f"-O2 -fuse-ld={linker} -ffunction-sections -Wl,--gc-sections,--icf=all")
 

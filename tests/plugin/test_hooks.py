@@ -13,7 +13,7 @@ class Hooks(support.TestCase):
                                   filter_text="yields scheduler::yield\ncategory a regions tasks\ncategory b lib:GOMP_*\n")
         self.assertEqual(self.work.run(program).stdout, "")
 
-    @over(support.one_of_each_family(support.SYSTEM_COMPILERS))
+    @over(support.representatives(support.SYSTEM_COMPILERS))
     def test_boost_fiber_needs_no_rule(self, compiler):
         self.work.write("a.cc", """\
             #include <boost/fiber/fiber.hpp>

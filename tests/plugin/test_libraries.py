@@ -3,7 +3,7 @@
 import support
 from matrix import LEVELS, median_share, over, traced_calls
 
-ONE_OF_EACH = support.one_of_each_family()
+REPRESENTATIVES = support.representatives()
 
 
 class Timed(support.TestCase):
@@ -76,7 +76,7 @@ class Timed(support.TestCase):
         self.assertCountEqual([(row["name"], row["category"], row["calls"]) for row in rows if row["calls"]],
                               [("both", "own", 2), ("outside", "theirs", 1)])
 
-    @over(ONE_OF_EACH)
+    @over(REPRESENTATIVES)
     def test_every_call_may_be_taken(self, compiler):
         self.work.write("a.c", """\
             #include <setjmp.h>
@@ -99,7 +99,7 @@ class Timed(support.TestCase):
 
 
 class Sampled(support.TestCase):
-    @over(ONE_OF_EACH)
+    @over(REPRESENTATIVES)
     def test_a_call_inside_the_standard_librarys_inlined_code(self, compiler):
         self.work.write("a.cc", "#include <thread>\nint main() { std::this_thread::sleep_for(std::chrono::milliseconds(150)); }\n")
         program = self.work.build(compiler, "-O2", "a.cc",
@@ -109,7 +109,7 @@ class Sampled(support.TestCase):
         self.assertEqual(support.report(traces)["rows"][0]["name"], "nanosleep")
         self.assertRegex(support.run(support.TTRACE, "callers", "--format", "csv", "wait", traces).stdout, r"\nstl,")
 
-    @over(ONE_OF_EACH)
+    @over(REPRESENTATIVES)
     def test_a_traced_definition_keeps_its_category_and_its_caller(self, compiler):
         self.work.write("main.c", "void both(void);\nint main(void) { both(); }\n")
         self.work.write("own.c", "#include <unistd.h>\nvoid both(void) { usleep(150000); }\n")
@@ -120,7 +120,7 @@ class Sampled(support.TestCase):
         self.assertRegex(callers, r"\napp,")
         self.assertNotIn("theirs", callers)
 
-    @over(ONE_OF_EACH)
+    @over(REPRESENTATIVES)
     def test_a_call_that_comes_last(self, compiler):
         self.work.write("pack.c", "#include <unistd.h>\nvoid pack(void) { usleep(150000); }\n")
         self.work.run(compiler.c, "-c", "pack.c")
@@ -129,7 +129,7 @@ class Sampled(support.TestCase):
         program = self.work.build(compiler, "-O2", "a.c", "pack.o", filter_text="category app file:a.c\ncategory zip lib:pack\n")
         self.assertGreater(median_share(self.work, program, "zip"), 60)
 
-    @over(ONE_OF_EACH)
+    @over(REPRESENTATIVES)
     def test_taking_every_call_leaves_an_endless_chain_of_jumps(self, compiler):
         self.work.write("a.c", "int odd(int);\nint even(int n) { return n ? odd(n - 1) : 0; }\n")
         self.work.write("b.c", "int even(int);\nint odd(int n) { return n ? even(n - 1) : 1; }\n"

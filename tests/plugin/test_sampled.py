@@ -31,7 +31,7 @@ class Word(support.TestCase):
 
 
 class Samples(support.TestCase):
-    @over(support.one_of_each_family(), LEVELS)
+    @over(support.representatives(), LEVELS)
     def test_loops_and_their_callers(self, compiler, level):
         program = self.work.build(compiler, level, PROGRAMS / "shares.c", filter_text=FILTER)
         runs = [self.misplaced(program) for _ in range(3)]
@@ -39,7 +39,7 @@ class Samples(support.TestCase):
         self.assertLess(statistics.median(by_category for by_category, _ in runs), 8, runs)
         self.assertLess(statistics.median(by_caller for _, by_caller in runs), 20, runs)
 
-    @over(support.one_of_each_family())
+    @over(support.representatives())
     def test_two_sites_with_one_key_are_not_taken_for_each_other(self, compiler):
         self.work.write("a.c", """\
             #include <unistd.h>

@@ -29,7 +29,7 @@ class Aarch64(support.TestCase):
         back_end = f"-DTTRACE_BACKENDS={name}", f"-DTTRACE_GCC_COMPILERS={gcc}"
         cmake("plugin", f"ttrace_{name}", "-DTTRACE_BUILD_COMMAND=OFF", *back_end)
         support.run(gcc, "-O2", "-c", PROGRAMS / "foreign.c", "-o", BUILD / "foreign.o")
-        clang = next(each for each in support.one_of_each_family(support.SYSTEM_COMPILERS) if each.family == "clang")
+        clang = next(each for each in support.representatives(support.SYSTEM_COMPILERS) if each.family == "clang")
         cls.compilers = {
             "gcc": [gcc, f"-fplugin={BUILD}/plugin/lib/ttrace.so"],
             "clang": [clang.c, f"--target={TARGET}", f"-fplugin={support.PLUGIN}"],

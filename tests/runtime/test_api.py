@@ -38,7 +38,7 @@ class Header(support.TestCase):
         self.work.run(*command, *flags, "-o", "program")
 
     def each_build(self, *flags):
-        for compiler in support.one_of_each_family():
+        for compiler in support.representatives():
             for language in LANGUAGES:
                 self.work = self.new_workspace()
                 self.build(compiler, language, *flags)

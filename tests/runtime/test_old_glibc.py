@@ -32,11 +32,12 @@ class OldGlibc(support.TestCase):
         support.run("cmake", "-S", support.SOURCE, "-B", BUILD, "-G", "Ninja", *options)
         support.run("cmake", "--build", BUILD, timeout=None)
         support.run(GCC, "-O2", "-c", PROGRAMS / "foreign.c", "-o", BUILD / "foreign.o")
+        target = support.run(GCC, "-dumpmachine").stdout.strip()
         cls.compilers = {name: [GCC]}
-        for clang in support.one_of_each_family(support.SYSTEM_COMPILERS):
+        for clang in support.representatives(support.SYSTEM_COMPILERS):
             if clang.family == "clang":
                 shutil.copy(support.PREFIX / f"lib/ttrace/{clang}.so", BUILD / "lib/ttrace")
-                cls.compilers[clang.name] = [clang.c, f"--sysroot={SYSROOT}", f"--gcc-toolchain={GCC.parents[1]}"]
+                cls.compilers[clang.name] = [clang.c, f"--target={target}", f"--sysroot={SYSROOT}", f"--gcc-toolchain={GCC.parents[1]}"]
 
     def build(self, source, mode, *flags, compiler=(GCC,), loader=(OLD_LOADER,)):
         self.work.write("test.filter", scenarios.filter_for(mode, source))

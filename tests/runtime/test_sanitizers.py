@@ -18,7 +18,7 @@ class Sanitizers(support.TestCase):
     def check(self, sanitizers):
         flags = [f"-fsanitize={sanitizers}", "-fno-sanitize-recover=all"]
         wrapper = FIXED_ADDRESSES if support.run(*FIXED_ADDRESSES, "true", status=None).returncode == 0 else []
-        for compiler in support.one_of_each_family():
+        for compiler in support.representatives():
             with self.subTest(str(compiler)):
                 env = {"TSAN_OPTIONS": "atexit_sleep_ms=0", "TTRACE_SIGNAL": "always"}
                 busy = scenarios.busy(compiler, flags)

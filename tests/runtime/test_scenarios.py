@@ -7,7 +7,7 @@ from scenarios import MODES
 
 class Scenarios(support.TestCase):
     def check_all(self, source, flags_for=lambda compiler, mode: ()):
-        for compiler in support.one_of_each_family():
+        for compiler in support.representatives():
             for mode in MODES:
                 program = scenarios.program(source, mode=mode, compiler=compiler, flags=flags_for(compiler, mode))
                 scenarios.check_each(self, [program], scenarios.names_in(source), mode, f"{mode}, {compiler}")

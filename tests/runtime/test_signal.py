@@ -64,7 +64,7 @@ void t_library(void) { for (clock_t end = clock() + CLOCKS_PER_SEC / 20; clock()
 
 class Signal(support.TestCase):
     def test_programs_that_could_notice(self):
-        for compiler in support.one_of_each_family():
+        for compiler in support.representatives():
             program = scenarios.program("ticked.c", mode="sampled", compiler=compiler)
             for name in scenarios.names_in("ticked.c"):
                 with self.subTest(f"{name}, {compiler}"):
@@ -86,6 +86,9 @@ class Signal(support.TestCase):
         result, traces = self.work.trace("./host", env=ALWAYS)
         self.assertEqual((result.stdout, result.stderr), ("done\n", ""))
         self.assertGreater(support.column(support.report(traces), "self_ns")["t_library"], 20e6)
+        gate = [support.TTRACE, "diff", "--fail-above", "5%", traces, traces]
+        self.assertIn("--allow-incomplete", support.run(*gate, status=2).stderr)
+        support.run(*gate, "--allow-incomplete")
 
     def test_gdb_keeps_its_threads_and_does_not_stop(self):
         self.build_library()

@@ -48,15 +48,19 @@ class Compiler:
         return self.name
 
 
-# Every compiler that has a back end in this build.
+# Every compiler that has a back end in this build. The first is the system's, and serves where any will do.
 COMPILERS = [Compiler(*entry.split("=")) for entry in os.environ["TTRACE_TEST_COMPILERS"].split(":") if entry]
 # Others, such as conda-forge's, do not see the system's headers, libraries and linkers.
 SYSTEM_COMPILERS = [compiler for compiler in COMPILERS if compiler.c.startswith("/usr/")]
+COMPILERS.sort(key=lambda compiler: compiler not in SYSTEM_COMPILERS)
 
 
-def one_of_each_family(compilers=COMPILERS):
-    """The newest GCC and the newest Clang, for what does not depend on the version."""
-    return list({compiler.family: compiler for compiler in sorted(compilers, key=lambda c: c.major)}.values())
+def representatives(compilers=COMPILERS):
+    """For what should not depend on the version: the newest GCC and the newest Clang, or all in a wide test."""
+    by_age = sorted(compilers, key=lambda compiler: compiler.major)
+    if os.getenv("TTRACE_TEST_EVERY_COMPILER") == "ON":
+        return by_age
+    return list({compiler.family: compiler for compiler in by_age}.values())
 
 
 def run(*command, status=0, env=None, **options):

@@ -72,7 +72,7 @@ class Fibers(support.TestCase):
     def test_each_fiber_has_its_own_time(self):
         self.work.run("cc", "-c", self.work.write("scheduler.c", SCHEDULER))
         self.work.write("a.c", PROGRAM)
-        for compiler in support.one_of_each_family():
+        for compiler in support.representatives():
             for rules in (SAMPLED, SAMPLED + "include render audio\n"):
                 with self.subTest(f"{compiler}: {rules}"):
                     program = self.work.build(compiler, "-O2", "-pthread", "a.c", "scheduler.o", filter_text=rules)

@@ -25,7 +25,7 @@ class Tasks(support.TestCase):
         self.assertAlmostEqual(found, true, delta=true / 4)
 
     def test_the_work_is_its_givers(self):
-        for compiler in support.one_of_each_family():
+        for compiler in support.representatives():
             with self.subTest(compiler):
                 result, traces = self.work.trace(program(compiler), "givers")
                 true = collections.Counter()
