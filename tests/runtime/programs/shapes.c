@@ -128,7 +128,7 @@ int main(int count, char **arguments)
     sem_init(&jobs, 0, 0);
     sem_init(&results, 0, 0);
     for (int threads = count > 6 ? atoi(arguments[6]) : 0; threads; threads--)
-        start_thread(strcmp(shape, "pool") && strcmp(shape, "crowd") ? idle : serve);
+        start_thread(!strcmp(shape, "pool") || !strcmp(shape, "crowd") ? serve : idle);
     for (long round = 0; round < rounds; round++) {
         if (!strcmp(shape, "new-pids") && round == rounds / 4 && unshare(CLONE_NEWPID))
             abort();
