@@ -2,6 +2,7 @@
 
 #include "cli/base/message.h"
 #include "cli/base/names.h"
+#include "common/base/array.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -220,15 +221,17 @@ static void explain_forbidden(void)
                      level);
 }
 
-/* The second try asks only for what every kernel grants every user. */
+/* A user's allowance of locked memory is shared with their other runs of perf, so the second try
+ * does without that. The last asks only for what every kernel grants every user. */
 bool perf_process_start(struct perf_process *perf, struct child *child, unsigned rate)
 {
     const struct settings tries[] = {choose_settings(rate, most_buffer_bytes(), true),
+                                     choose_settings(rate, most_buffer_bytes() / 2, true),
                                      choose_settings(rate, SMALLEST_BUFFER, false)};
     char errors[MOST_ERROR_BYTES];
     int error = 0;
 
-    for (size_t try = 0; try < 2 && !error && !child->has_ended; try++) {
+    for (size_t try = 0; try < ARRAY_COUNT(tries) && !error && !child->has_ended; try++) {
         *perf = (struct perf_process){0};
         error = launch(perf, child, tries[try]);
         if (!error && await_start(perf, child))
