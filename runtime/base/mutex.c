@@ -85,14 +85,17 @@ static uint32_t own_id(void)
     return id ? id : FUTEX_TID_MASK;
 }
 
-void mutex_acquire(void)
+void mutex_take_back(uint32_t id)
 {
-    uint32_t id = own_id();
-
     ASSERT(!mutex_would_deadlock());
     take(id);
     mutex->holder_id = id;
     __atomic_store_n(&mutex->holder, __builtin_thread_pointer(), __ATOMIC_RELAXED);
+}
+
+void mutex_acquire(void)
+{
+    mutex_take_back(own_id());
 }
 
 void mutex_release(void)
@@ -101,6 +104,14 @@ void mutex_release(void)
     __atomic_store_n(&mutex->holder, NULL, __ATOMIC_RELAXED);
     if (!swap(mutex->holder_id, 0) && os_unlock_with_priority(&mutex->word))
         __atomic_store_n(&mutex->word, 0, __ATOMIC_RELEASE);
+}
+
+uint32_t mutex_lend(void)
+{
+    uint32_t id = mutex->holder_id;
+
+    mutex_release();
+    return id;
 }
 
 bool mutex_is_held(void)

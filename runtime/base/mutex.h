@@ -6,6 +6,7 @@
 #include "runtime/base/check.h"
 
 #include <stdbool.h>
+#include <stdint.h>
 
 #define ASSERT_LOCKED() ASSERT(mutex_is_held())
 
@@ -15,6 +16,10 @@ void mutex_set_up(void);
 /* Only with signals blocked, as the sampler and the tick's handler have them. */
 void mutex_acquire(void);
 void mutex_release(void);
+
+/* The same in the other order, which saves a system call. The first's result is for the second. */
+uint32_t mutex_lend(void);
+void mutex_take_back(uint32_t id);
 
 /* By the calling thread, or a child of clone() that shares its thread-locals. */
 bool mutex_is_held(void);

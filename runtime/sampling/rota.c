@@ -1,9 +1,15 @@
 #include "runtime/sampling/rota.h"
 
+#include "runtime/base/image.h"
+#include "runtime/base/mutex.h"
+#include "runtime/base/os/time.h"
+#include "runtime/sampling/lull.h"
+
 enum {
     FEW = 16,
     NS_PER_RESTING_VISIT = 220000,
     FEWEST_RESTING_VISITS = 2,
+    SLOWER_IN_A_LULL = 16,
     REST_AFTER_NS = 50000000
 };
 
@@ -14,6 +20,7 @@ struct queue {
 };
 
 static struct queue queues[2]; /* by `is_resting` */
+static struct lull lull;
 
 static void push(struct watch *watch, bool is_resting)
 {
@@ -31,6 +38,7 @@ static void push(struct watch *watch, bool is_resting)
 /* A program that starts threads by the thousand cannot keep them all at work. */
 void rota_add(struct watch *watch)
 {
+    watch->reviewed_cpu_ns = watch->last.cpu_ns;
     push(watch, rota_working() >= FEW);
 }
 
@@ -56,11 +64,34 @@ size_t rota_resting(void)
     return queues[true].count;
 }
 
+static uint64_t cycle_ns(void)
+{
+    return rota_resting() * NS_PER_RESTING_VISIT;
+}
+
 void rota_begin_round(uint64_t interval_ns)
 {
+    uint64_t slower = lull_lasts(&lull, cycle_ns()) ? SLOWER_IN_A_LULL : 1;
+    uint64_t visits = interval_ns / NS_PER_RESTING_VISIT / slower;
+
     queues[false].visits_left = queues[false].count;
-    queues[true].visits_left = smaller_of(
-        queues[true].count, larger_of(interval_ns / NS_PER_RESTING_VISIT, FEWEST_RESTING_VISITS));
+    queues[true].visits_left =
+        smaller_of(queues[true].count, larger_of(visits, FEWEST_RESTING_VISITS));
+}
+
+void rota_end_round(void)
+{
+    uint64_t now_ns = clock_ns(recording_elapsed(image.start, clock_now_bare()));
+
+    if (!lull_wants_look(&lull, now_ns, cycle_ns()))
+        return;
+
+    uint32_t id = mutex_lend();
+    uint64_t own_ns = os_clock_ns(CLOCK_THREAD_CPUTIME_ID);
+    uint64_t all_ns = os_clock_ns(CLOCK_PROCESS_CPUTIME_ID);
+
+    mutex_take_back(id);
+    lull_look(&lull, now_ns, recording_elapsed(own_ns, all_ns));
 }
 
 struct watch *rota_next(void)
@@ -81,6 +112,9 @@ void rota_review(struct watch *watch, uint64_t now)
     bool rests = is_blocked && (now > watch->moved_at + clock_ticks(REST_AFTER_NS) ||
                                 (watch->is_resting && rota_working() >= FEW));
 
+    if (!watch->is_resting)
+        lull_note_work(&lull, recording_elapsed(watch->reviewed_cpu_ns, watch->last.cpu_ns));
+    watch->reviewed_cpu_ns = watch->last.cpu_ns;
     if (rests != watch->is_resting) {
         rota_remove(watch);
         push(watch, rests);
@@ -90,4 +124,5 @@ void rota_review(struct watch *watch, uint64_t now)
 void rota_forget_all(void)
 {
     queues[false] = queues[true] = (struct queue){0};
+    lull = (struct lull){0};
 }

@@ -1,6 +1,7 @@
 /* Whom the sampler visits in each round. Threads that work are visited in every one. Those that
  * have been blocked for a while are *resting*, and take turns within a fixed budget, so that the
- * others' rate does not depend on their number. All of it needs the lock. */
+ * others' rate does not depend on their number. The budget is smaller in a lull (lull.h). All of it
+ * needs the lock. */
 #ifndef TTRACE_ROTA_H
 #define TTRACE_ROTA_H
 
@@ -20,6 +21,9 @@ void rota_begin_round(uint64_t interval_ns);
 
 /* NULL at the round's end. */
 struct watch *rota_next(void);
+
+/* For the sampler. It may let go of the lock for a moment. */
+void rota_end_round(void);
 
 /* After a visit: lets the thread rest, or ends its rest. */
 void rota_review(struct watch *watch, uint64_t now);

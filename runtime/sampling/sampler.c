@@ -137,11 +137,11 @@ static void step_aside(void)
 
 static bool should_go_on(struct privilege *privilege, uint64_t *delay_ns)
 {
-    mutex_release();
+    uint32_t id = mutex_lend();
     bool is_asked = is_asked_to_act(), follows = privilege_follow(privilege);
     bool may_be_alone = leader_has_gone();
     *delay_ns = sighting_of_own_delay();
-    mutex_acquire();
+    mutex_take_back(id);
 
     if (!follows)
         give_up(EPERM, "the sampler cannot drop its privileges");
@@ -155,14 +155,14 @@ static struct round rest(uint64_t ns, uint64_t delay_ns)
 {
     uint32_t wakes = sampler.wakes;
     uint64_t due = with_pauses(clock_moment()) + clock_ticks(ns);
+    uint32_t id = mutex_lend();
 
-    mutex_release();
     os_wait(&sampler.wakes, wakes, ns);
 
     uint64_t lateness = recording_elapsed(due, with_pauses(clock_moment()));
     bool was_stopped = clock_ns(lateness) > CHECK_INTERVAL_NS &&
                        sighting_of_own_delay() < delay_ns + clock_ns(lateness) / 2;
-    mutex_acquire();
+    mutex_take_back(id);
 
     struct round round = sampler_round();
     round.lateness = lateness;

@@ -20,10 +20,10 @@ static void visit(struct watch *watch, const struct round *round)
     const bool looks_at_mask = wants_mask(watch);
     uint64_t mask;
 
-    mutex_release();
+    uint32_t id = mutex_lend();
     struct sighting sighting = sighting_of(&subject);
     bool has_mask = looks_at_mask && sighting_of_mask(subject.tid, &mask);
-    mutex_acquire();
+    mutex_take_back(id);
 
     if (profiler->owner != owner)
         return; /* it has been reaped meanwhile */
@@ -55,6 +55,7 @@ bool visits_make(const struct round *round)
         disturbs |= !watch->is_resting && watch_has_contested_bursts(watch);
         visit(watch, round);
     }
+    rota_end_round();
     __atomic_store_n(&records.header->heartbeat, clock_now_bare(), __ATOMIC_RELAXED);
     clock_calibrate();
     return disturbs;

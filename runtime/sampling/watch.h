@@ -25,6 +25,7 @@ struct watch {
 
     /* These belong to rota.h. */
     struct watch *next, *previous;
+    uint64_t reviewed_cpu_ns;
     bool is_resting;
 };
 
