@@ -34,7 +34,8 @@ static struct sampler {
     uint32_t tid;
     uint32_t wakes, holds;
     bool is_running, has_failed, is_sleeping_long, is_prompt;
-    bool was_away;       /* since its last whole round */
+    bool was_away; /* since its last whole round */
+    uint64_t round_length;
     uint64_t away_until; /* with pauses, as clock_moment() counts */
 } sampler;
 
@@ -55,6 +56,7 @@ struct round sampler_round(void)
 {
     ASSERT_LOCKED();
     return (struct round){.interval = clock_ticks(planned_interval_ns()),
+                          .length = sampler.round_length,
                           .working = rota_working(),
                           .resting = rota_resting(),
                           .is_prompt = sampler.is_prompt,
@@ -203,6 +205,7 @@ static void make_rounds(void)
                 return;
             checked_at = now;
         }
+        sampler.round_length = recording_elapsed(now, with_pauses(clock_moment()));
         sampler.is_sleeping_long = clock_is_paused();
         rest_ns = sampler.is_sleeping_long ? LONGEST_INTERVAL_NS
                   : disturbs               ? memoryless(planned_interval_ns(), &random)

@@ -91,17 +91,20 @@ static struct proc_switches switches_of(uint32_t tid)
     return proc_switches(read_thread_file(tid, SCHED, text, sizeof text) ? text : "");
 }
 
-/* For a ready thread. It was running if it lost its processor at the moment when the sampler got
- * one. */
+/* A thread was running if it lost its processor at the moment when the sampler got one. One that is
+ * on its way to sleep cannot be stopped, so the sampler finds that one blocked. */
 static void read_switches(const struct subject *subject, struct sighting *sighting)
 {
-    enum { SWITCH_NS = 10000 };
+    enum { SWITCH_NS = 10000, SWITCH_FROM_SLEEP_NS = 6000 }; /* after more, it was asleep */
+    uint64_t most_ns = sighting->activity == ACTIVITY_READY ? SWITCH_NS : SWITCH_FROM_SLEEP_NS;
     struct proc_switches switches = switches_of(subject->tid);
 
     sighting->sleeps = switches.sleeps;
     if (subject->may_be_displaced && switches.latest_ns &&
-        switches_of(sampler.own_tid).latest_ns - switches.latest_ns < SWITCH_NS)
+        switches_of(sampler.own_tid).latest_ns - switches.latest_ns < most_ns) {
         sighting->activity = ACTIVITY_RUNNING;
+        sighting->is_displaced = true;
+    }
 }
 
 struct sighting sighting_of(const struct subject *subject)
@@ -128,7 +131,9 @@ struct sighting sighting_of(const struct subject *subject)
         sighting.activity = ACTIVITY_RUNNING;
     else
         read_activity(subject, &sighting);
-    if (sighting.activity == ACTIVITY_READY && subject->may_have_woken)
+    if (sighting.activity == ACTIVITY_READY
+            ? subject->may_have_woken
+            : sighting.activity == ACTIVITY_BLOCKED && subject->shares_processor)
         read_switches(subject, &sighting);
     if (!later.cpu_ns)
         sighting.cpu_ns = 0;

@@ -21,6 +21,7 @@ struct sighting {
     uint64_t ready_ns; /* in all its life, up to when it last got a processor; 0 if not read */
     uint64_t sleeps;   /* in all its life; 0 if not read */
     enum activity activity;
+    bool is_displaced;       /* it was running on the sampler's processor */
     int call;                /* the system call that it is blocked in */
     struct ttrace_word word; /* all zeros if it was not read; none of it is checked */
 };
@@ -34,6 +35,7 @@ struct subject {
     bool may_share_word;
     bool may_have_woken;   /* if it is ready, that need not be in the midst of its work */
     bool may_be_displaced; /* if the sampler has taken its processor, that is a fair sample */
+    bool shares_processor; /* with the sampler, when it was last seen running */
     struct sighting last;
 };
 

@@ -37,7 +37,7 @@ void watch_start(struct profiler *profiler)
     watch->moved_at = now.moment.time;
     watch->ready_ahead = watch->slept = watch->cpu = watch->seen_cpu = watch->mask_is_due_at = 0;
     watch->ready = 0;
-    watch->is_hidden = watch->is_in_crowd = watch->may_share_word = false;
+    watch->is_hidden = watch->is_in_crowd = watch->may_share_word = watch->shares_processor = false;
     watch->batch = (struct batch){.is_first = true};
     /* The first sample of a forked child stands for its time since the fork. */
     if (profiler->inherited && !thread->cpu) {
@@ -81,6 +81,7 @@ struct subject watch_subject(const struct watch *watch, const struct round *roun
         /* One that waits long for its turns may never be seen asleep. */
         .may_have_woken = batch_has_slept_lately(&watch->batch) || has_rivals(watch),
         .may_be_displaced = is_fair_moment(watch, round),
+        .shares_processor = watch->shares_processor,
         .last = watch->last,
     };
 }
@@ -184,6 +185,19 @@ static void see_late_start(struct watch *watch, struct period *period)
                           places_wait(watch->profiler, watch->place, WAIT_PROCESSOR), earlier);
     period->ready -= earlier;
     watch->slept = 0;
+}
+
+/* It was ready during the round that took its processor, and no sample can see that. */
+static void see_displacement(struct watch *watch, const struct round *round, struct period *period)
+{
+    uint64_t ticks = smaller_of(smaller_of(period->ready, period->wall), round->length);
+
+    if (!watch->last.is_displaced || !watch->place || !ticks)
+        return;
+    places_add_exact(watch->profiler, places_wait(watch->profiler, watch->place, WAIT_PROCESSOR),
+                     watch->last.moment.time + ticks, ticks);
+    period->ready -= ticks;
+    period->wall -= ticks;
 }
 
 /* Takes out of an interval what its one sample cannot stand for. */
@@ -314,10 +328,14 @@ static void see_moved(struct watch *watch, const struct sighting *sighting,
         watch->is_hidden |= thread->waiting && whole.cpu > clock_ticks(LEAST_BURST_NS);
     }
     watch->is_hidden |= round->working > CROWD && watch_has_contested_bursts(watch);
+    see_displacement(watch, round, &interval.period);
     see_late_start(watch, &interval.period);
     take_out_gaps(watch, sighting, round, &interval);
     watch->moved_at = interval.end;
+    if (sighting->activity == ACTIVITY_RUNNING)
+        watch->shares_processor = sighting->is_displaced;
     watch->last.activity = place ? sighting->activity : ACTIVITY_UNKNOWN;
+    watch->last.is_displaced = sighting->is_displaced;
     if (!place) {
         batch_add(&watch->batch, interval.period, NULL);
         thread->waiting = 0;

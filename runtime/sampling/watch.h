@@ -17,10 +17,11 @@ struct watch {
     uint64_t mask_is_due_at; /* for the sampler to look at its signal mask again */
     /* Lately: its CPU time, what the sampler's own samples of that weigh, and its time ready. */
     uint64_t cpu, seen_cpu, ready;
-    bool is_hidden;      /* those samples fall short */
-    bool is_in_crowd;    /* it has worked while so many rested that it was visited rarely */
-    bool may_share_word; /* with a child, which can move it while the thread sleeps */
-    recording_ref place; /* where it was last seen */
+    bool is_hidden;        /* those samples fall short */
+    bool is_in_crowd;      /* it has worked while so many rested that it was visited rarely */
+    bool shares_processor; /* as in its subject */
+    bool may_share_word;   /* with a child, which can move it while the thread sleeps */
+    recording_ref place;   /* where it was last seen */
     struct batch batch;
 
     /* These belong to rota.h. */
@@ -33,6 +34,7 @@ struct watch {
 struct round {
     uint64_t interval; /* as planned */
     uint64_t lateness;
+    uint64_t length;         /* of the latest one that has ended */
     size_t working, resting; /* threads */
     bool is_prompt;          /* the kernel lets it go ahead of others when it wakes */
     bool is_memoryless;      /* the time since the round before was drawn so, and is no weight */

@@ -67,8 +67,8 @@ def bursts(bench: Bench, program: Path, burst_us: int, seconds: int, idle_thread
 
 def measure(bench: Bench, program: Path, burst_us: int, idle_threads: int) -> Run:
     true = json.loads(output_of(bursts(bench, program, burst_us, SECONDS, idle_threads)))
-    ignored = ["--ignore", "idle"] if idle_threads else []
-    report = [bench.ttrace, "report", "--format", "json", *ignored, bench.work / "shapes.json"]
+    # The program's own clocks leave out what the idle threads use as they start.
+    report = [bench.ttrace, "report", "--format", "json", "--thread", str(true["main_id"]), bench.work / "shapes.json"]
     reports = {kind: json.loads(output_of([*report, "--time", kind])) for kind in ("wall", "cpu")}
     rows = {kind: {row["name"]: row for row in report["rows"]} for kind, report in reports.items()}
     return Run(true, rows, true["main_cpu"], reports["cpu"]["thread_ns"])

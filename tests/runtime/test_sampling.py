@@ -18,6 +18,7 @@ from support.medians import wrong_medians
 MOST_POINTS = 12
 PARTS = ("first", "second", "rest")
 SAMPLED = "".join(f"category {name} {name}\n" for name in (*PARTS, "idle", "serve"))
+needs_switch_times = unittest.skipUnless(os.path.exists("/proc/self/sched"), "the kernel does not say when a thread lost its core")
 
 
 @contextlib.contextmanager
@@ -66,7 +67,11 @@ class Sampling(support.TestCase):
             waits = support.column(self.report(traces, "wait", by="wait"), "self_ns")
             self.assertTrue(400e6 < waits["ppoll"] < 1.2 * truth["wall"]["rest"], waits)
 
-    @unittest.skipUnless(os.path.exists("/proc/self/sched"), "the kernel does not say when a thread lost its core")
+    @needs_switch_times
+    def test_going_to_sleep_gets_its_cpu_time_with_no_spare_core(self):
+        self.check("plain", 15, 5, 20, 15000, wrapper=ON_ONE_CORE, env={"TTRACE_SIGNAL": "never"}, times=["cpu"])
+
+    @needs_switch_times
     def test_bursts_on_a_busy_core_need_no_signal(self):
         with busy_process():
             runs = self.check("plain", 750, 250, 1000, 400, wrapper=ON_ONE_CORE, env={"TTRACE_SIGNAL": "never"})

@@ -153,7 +153,7 @@ int main(int count, char **arguments)
     printf("{");
     print_parts("wall", wall_ns);
     print_parts("cpu", cpu_ns);
-    printf("\"main_cpu\": %ld}\n", read_ns(CLOCK_THREAD_CPUTIME_ID));
+    printf("\"main_cpu\": %ld, \"main_id\": %d}\n", read_ns(CLOCK_THREAD_CPUTIME_ID), getpid());
     fflush(stdout);
     if (getenv("THEN_KILL"))
         kill(getpid(), SIGKILL);
