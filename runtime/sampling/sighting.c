@@ -63,6 +63,19 @@ static bool has_run_throughout(const struct sighting *last, const struct sightin
     return now->cpu_ns - last->cpu_ns >= wall_ns - wall_ns / 8;
 }
 
+static bool is_awake(const struct sighting *sighting)
+{
+    return sighting->activity != ACTIVITY_UNKNOWN && sighting->activity != ACTIVITY_BLOCKED;
+}
+
+bool sighting_follows_gap(const struct sighting *last, const struct sighting *now)
+{
+    enum { GAP_NS = 500000 };
+    uint64_t wall_ns = clock_ns(recording_elapsed(last->moment.time, now->moment.time));
+
+    return is_awake(last) && is_awake(now) && wall_ns > now->cpu_ns - last->cpu_ns + GAP_NS;
+}
+
 /* For a thread that is on no processor. After a change of user, only root may read `syscall`. */
 static void read_activity(const struct subject *subject, struct sighting *sighting)
 {
@@ -102,6 +115,8 @@ static void read_switches(const struct subject *subject, struct sighting *sighti
     sighting->sleeps = switches.sleeps;
     if (subject->may_be_displaced && switches.latest_ns &&
         switches_of(sampler.own_tid).latest_ns - switches.latest_ns < most_ns) {
+        if (sighting->activity == ACTIVITY_BLOCKED && sighting->sleeps)
+            sighting->sleeps--; /* that one is yet to come */
         sighting->activity = ACTIVITY_RUNNING;
         sighting->is_displaced = true;
     }
@@ -135,6 +150,8 @@ struct sighting sighting_of(const struct subject *subject)
             ? subject->may_have_woken
             : sighting.activity == ACTIVITY_BLOCKED && subject->shares_processor)
         read_switches(subject, &sighting);
+    if (!sighting.sleeps && sighting_follows_gap(&subject->last, &sighting))
+        sighting.sleeps = switches_of(subject->tid).sleeps;
     if (!later.cpu_ns)
         sighting.cpu_ns = 0;
     else if ((sighting.activity != ACTIVITY_RUNNING ||

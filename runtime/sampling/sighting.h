@@ -48,6 +48,9 @@ void sighting_set_up(void);
 /* A thread that has not run since the last look is where it was, so its word is not read. */
 struct sighting sighting_of(const struct subject *subject);
 
+/* Whether it was awake at both, and yet went long without a processor between them. */
+bool sighting_follows_gap(const struct sighting *last, const struct sighting *now);
+
 /* How long the sampler itself has been ready with no processor. */
 uint64_t sighting_of_own_delay(void);
 

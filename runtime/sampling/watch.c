@@ -36,7 +36,7 @@ void watch_start(struct profiler *profiler)
     watch->place = 0;
     watch->moved_at = now.moment.time;
     watch->ready_ahead = watch->slept = watch->cpu = watch->seen_cpu = watch->mask_is_due_at = 0;
-    watch->ready = 0;
+    watch->ready = watch->known_sleeps = 0;
     watch->is_hidden = watch->is_in_crowd = watch->may_share_word = watch->shares_processor = false;
     watch->batch = (struct batch){.is_first = true};
     /* The first sample of a forked child stands for its time since the fork. */
@@ -187,17 +187,43 @@ static void see_late_start(struct watch *watch, struct period *period)
     watch->slept = 0;
 }
 
-/* It was ready during the round that took its processor, and no sample can see that. */
-static void see_displacement(struct watch *watch, const struct round *round, struct period *period)
+static void add_time_ready(struct watch *watch, recording_ref place, struct interval *interval,
+                           uint64_t ticks)
 {
+    if (ticks)
+        places_add_exact(watch->profiler, places_wait(watch->profiler, place, WAIT_PROCESSOR),
+                         interval->end - interval->period.wall + ticks, ticks);
+    interval->period.wall -= ticks;
+}
+
+/* It was ready during the round that took its processor, and no sample can see that. */
+static void see_displacement(struct watch *watch, const struct round *round,
+                             struct interval *interval)
+{
+    struct period *period = &interval->period;
     uint64_t ticks = smaller_of(smaller_of(period->ready, period->wall), round->length);
 
-    if (!watch->last.is_displaced || !watch->place || !ticks)
-        return;
-    places_add_exact(watch->profiler, places_wait(watch->profiler, watch->place, WAIT_PROCESSOR),
-                     watch->last.moment.time + ticks, ticks);
-    period->ready -= ticks;
-    period->wall -= ticks;
+    if (watch->last.is_displaced && watch->place) {
+        add_time_ready(watch, watch->place, interval, ticks);
+        period->ready -= ticks;
+    }
+}
+
+/* Time that it neither ran nor was ready, with no sleep to explain it: a hypervisor has taken its
+ * processor. One that is ready among rivals may have time that the kernel has yet to tell of. */
+static void see_theft(struct watch *watch, const struct sighting *sighting,
+                      struct interval *interval)
+{
+    const struct period *period = &interval->period;
+
+    if (sighting->sleeps && sighting->sleeps <= watch->known_sleeps && interval->place &&
+        sighting_follows_gap(&watch->last, sighting) &&
+        (sighting->activity == ACTIVITY_RUNNING || !has_rivals(watch)))
+        add_time_ready(watch, interval->place, interval,
+                       recording_elapsed(period->cpu + period->ready, period->wall));
+    watch->known_sleeps = sighting->sleeps
+                              ? sighting->sleeps
+                              : watch->known_sleeps + (sighting->activity == ACTIVITY_BLOCKED);
 }
 
 /* Takes out of an interval what its one sample cannot stand for. */
@@ -328,9 +354,10 @@ static void see_moved(struct watch *watch, const struct sighting *sighting,
         watch->is_hidden |= thread->waiting && whole.cpu > clock_ticks(LEAST_BURST_NS);
     }
     watch->is_hidden |= round->working > CROWD && watch_has_contested_bursts(watch);
-    see_displacement(watch, round, &interval.period);
+    see_displacement(watch, round, &interval);
     see_late_start(watch, &interval.period);
     take_out_gaps(watch, sighting, round, &interval);
+    see_theft(watch, sighting, &interval);
     watch->moved_at = interval.end;
     if (sighting->activity == ACTIVITY_RUNNING)
         watch->shares_processor = sighting->is_displaced;

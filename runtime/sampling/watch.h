@@ -13,6 +13,7 @@ struct watch {
     struct sighting last;
     uint64_t ready_ahead;    /* time ready that has been counted before the kernel has */
     uint64_t slept;          /* what its present wait has been given since it last ran */
+    uint64_t known_sleeps;   /* the kernel's count when last read, and those seen since */
     uint64_t moved_at;       /* when it was last found to have run */
     uint64_t mask_is_due_at; /* for the sampler to look at its signal mask again */
     /* Lately: its CPU time, what the sampler's own samples of that weigh, and its time ready. */
