@@ -161,6 +161,13 @@ static void divide(struct batch *batch, struct profiler *profiler,
     }
 }
 
+/* A loop can keep step with the ticks, but not with the sampler. */
+static bool needs_no_ticks(const struct batch *batch)
+{
+    return !batch_has_slept_lately(batch) &&
+           count_of(batch, KIND(ACTIVITY_RUNNING)) >= count_of(batch, KIND(ACTIVITY_TICKED));
+}
+
 /* Between short bursts, many ticks may find the thread asleep, and then the next tends to fall on
  * one point of a burst. So there each stands for the same time, and the reader evens out the sum.
  */
@@ -174,6 +181,7 @@ static struct share share_of_cpu(const struct batch *batch, const struct batch_t
                               .alike = true};
 
     unsigned kinds = terms->tick_length && terms->only_ticks ? KIND(ACTIVITY_TICKED)
+                     : ticked && needs_no_ticks(batch)       ? KIND(ACTIVITY_RUNNING)
                      : terms->tick_length || ticked          ? ON_PROCESSOR
                                                              : kinds_that_show_work(batch, terms);
     uint64_t most =
