@@ -67,8 +67,21 @@ static void on_reaped(struct profiler *profiler)
     }
 }
 
-const struct thread_observer sampling_observer = {on_created, on_attached, sampling_prepare_thread,
-                                                  on_ending, on_reaped};
+static bool prepare_tick(void)
+{
+    struct profiler *profiler = this_profiler;
+
+    return profiler->watch && !(profiler->attached && profiler->thread->ended) &&
+           tick_prepare(&profiler->watch->tick, profiler->tid);
+}
+
+static void on_starting(void)
+{
+    prepare_tick();
+}
+
+const struct thread_observer sampling_observer = {
+    on_created, on_starting, on_attached, sampling_follow_scheduling, on_ending, on_reaped};
 
 static void see_own_thread(enum activity activity)
 {
@@ -166,10 +179,7 @@ void sampling_follow_scheduling(void)
 
 void sampling_prepare_thread(void)
 {
-    struct profiler *profiler = this_profiler;
-
-    if (profiler->watch && !(profiler->attached && profiler->thread->ended) &&
-        tick_prepare(&profiler->watch->tick, profiler->tid))
+    if (prepare_tick())
         sampling_follow_scheduling();
 }
 

@@ -294,11 +294,12 @@ static void reap_some(void)
         threads_reap(threads.live[threads.next_to_check++ % threads.live_count]);
 }
 
-struct profiler *threads_adopt(void)
+/* This thread's profiler, made if need be. NULL on failure. */
+static struct profiler *own_profiler(bool attached)
 {
     struct hold hold;
 
-    if (records_error() || (this_profiler->owner && !records_has_room()) || !lock_enter(&hold))
+    if (!lock_enter(&hold))
         return NULL;
 
     struct profiler *profiler = this_profiler;
@@ -306,9 +307,19 @@ struct profiler *threads_adopt(void)
         reap_some();
         profiler = create(0);
     }
-    if (profiler && !threads_attach(profiler))
+    if (profiler && attached && !threads_attach(profiler))
         profiler = NULL;
     lock_leave(&hold);
+    return profiler;
+}
+
+struct profiler *threads_adopt(void)
+{
+    if (records_error() || (this_profiler->owner ? !records_has_room() : !own_profiler(false)))
+        return NULL;
+    observer->starting();
+
+    struct profiler *profiler = own_profiler(true);
     if (profiler)
         observer->started();
     return profiler;

@@ -9,10 +9,12 @@
 
 #include "runtime/profiler/profiler.h"
 
-/* `created`, `started` and `ending` are called by the thread itself, and the others by any. All but
- * `started`, which is for slow work, are called under the lock. */
+/* `attached` and `reaped` are called by any thread, and the others by the thread itself. All but
+ * `starting` and `started` are called under the lock. The first of those is for slow work, which is
+ * then no part of the thread's time. */
 struct thread_observer {
     void (*created)(struct profiler *profiler);
+    void (*starting)(void);
     void (*attached)(struct profiler *profiler);
     void (*started)(void);
     void (*ending)(struct profiler *profiler);
