@@ -28,6 +28,12 @@ def refusal(*wrapper):
     return message
 
 
+def machine_times():
+    """How long all processors have worked, and how long the host and interrupts have had them."""
+    user, nice, system, _, _, *taken = map(int, Path("/proc/stat").read_text().split()[1:9])
+    return user + nice + system, sum(taken)
+
+
 class Sampled:
     """A finished `ttrace run --perf`."""
 
@@ -58,6 +64,10 @@ class Sampled:
 
 
 class TestCase(support.TestCase):
+    def setUp(self):
+        super().setUp()
+        self.machine_times = machine_times()
+
     def need_perf(self, *wrapper):
         if refusal(*wrapper):
             self.skipTest(refusal(*wrapper))
@@ -69,8 +79,11 @@ class TestCase(support.TestCase):
     def sample(self, *command, options=(), rate="--perf", **run_options):
         self.need_perf()
         traces = Path(tempfile.mkdtemp(prefix="traces-", dir=self.work.folder))
+        self.machine_times = machine_times()
         return Sampled(self.work.run(TTRACE, "run", rate, *options, "-o", traces, "--", *command, **run_options), traces)
 
     def assert_near(self, found_ms, true_ms, what=""):
-        """A host that takes the processor away makes samples stray from the thread's clock."""
-        self.assertAlmostEqual(found_ms, true_ms, delta=0.25 * true_ms + 5, msg=what)
+        """perf counts time that a host takes away, and a thread's clock does not. ttrace can take that
+        off a whole run, but not off the part that lost it."""
+        worked, taken = (now - before for now, before in zip(machine_times(), self.machine_times))
+        self.assertAlmostEqual(found_ms, true_ms, delta=(0.25 + 2 * taken / (worked + 1)) * true_ms + 5, msg=what)

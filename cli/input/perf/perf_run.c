@@ -5,6 +5,7 @@
 #include "cli/input/perf/perf_process.h"
 #include "cli/input/perf/perf_profile.h"
 #include "cli/input/perf/perf_stream.h"
+#include "cli/input/perf/stolen_time.h"
 #include "cli/input/perf/unseen_time.h"
 
 #include <errno.h>
@@ -86,6 +87,7 @@ static void note_limits(const struct run *run, unsigned rate, const char *progra
 static struct child_end sample(struct run *run, unsigned rate, struct profile *profile)
 {
     struct perf_stream stream = {.visitor = samples_add_record, .context = run->samples};
+    struct machine_times start = stolen_time_read(MACHINE_TIMES);
     struct input_error error;
     struct timespec now;
 
@@ -103,6 +105,7 @@ static struct child_end sample(struct run *run, unsigned rate, struct profile *p
     struct child_end end = child_wait(&run->child);
     if (run->samples->process_count) {
         note_limits(run, rate, run->child.name);
+        stolen_time_remove(run->samples, &run->child.usage, start, stolen_time_read(MACHINE_TIMES));
         unseen_time_finish(&run->unseen, run->samples, run->child.pid, &run->child.usage,
                            is_complete);
         perf_profile(run->samples, is_complete, profile);

@@ -81,4 +81,11 @@ static inline const struct stack_node *samples_node(const struct samples *sample
     return (const struct stack_node *)samples->nodes.records + index;
 }
 
+/* Whether perf took its samples, rather than samples_add_time() adding it. */
+static inline bool samples_were_taken(const struct samples *samples,
+                                      const struct sampled_stretch *stretch)
+{
+    return samples->threads[samples_node(samples, stretch->node)->key.thread].tid;
+}
+
 #endif

@@ -104,11 +104,6 @@ static void add_last_system_time(struct unseen_time *unseen, struct samples *sam
         add_system_time(unseen, samples, program, ns, samples->processes[program].end_ns);
 }
 
-static uint64_t timeval_ns(struct timeval time)
-{
-    return timespec_ns((struct timespec){time.tv_sec, time.tv_usec * 1000});
-}
-
 /* Only then are the program's accounts sure to be whole: they lack a child that nobody waited for.
  */
 static bool is_one_process(const struct samples *samples, uint32_t pid)
@@ -135,7 +130,7 @@ static void correct_system_time(struct unseen_time *unseen, struct samples *samp
     for (size_t index = 0; index < samples->stretches.count; index++) {
         struct sampled_stretch *stretch = &samples->stretches.items[index];
 
-        if (!samples->threads[samples_node(samples, stretch->node)->key.thread].tid)
+        if (!samples_were_taken(samples, stretch))
             stretch->weight =
                 (uint64_t)((double)stretch->weight * (double)kernel_ns / (double)unseen->added_ns);
     }
