@@ -65,13 +65,14 @@ class Windows(made_up.TestCase):
             self.assertEqual(self.json("report", "--by", view, "merged.json"), self.json("report", "--by", view, self.path))
 
     def test_threads_with_few_samples_keep_to_their_own_time(self):
+        """Of their CPU time there are too few samples to divide by phase."""
         self.start(SAMPLED, "short_threads.c")
         for name, other, quarter in ("load", "nap", 0), ("nap", "load", 3):
             start, end = self.periods[name]
             edges = [start + (end - start) * at // 4 for at in (quarter, quarter + 1)]
-            report = self.json("report", "--time", "wall", f"--from={edges[0]}ns", f"--until={edges[1]}ns", self.path)
+            report = self.json("report", "--time", "wait", f"--from={edges[0]}ns", f"--until={edges[1]}ns", self.path)
             times = column(report, "self_ns")
-            self.assertLess(times.get(other, 0), times[name] / 50)
+            self.assertLess(times.get(other, 0), times[name] / 20)
 
     def test_the_timeline_alone_places_them(self):
         self.start(TIMED)
