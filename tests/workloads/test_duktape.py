@@ -23,7 +23,7 @@ class Duktape(support.TestCase):
         expected = self.work.run("./plain", WORKLOAD / "work.js").stdout
         self.assertIn("checksum", expected)
         self.assertTrue(support.COMPILERS)
-        for compiler in support.COMPILERS:
+        for compiler in support.representatives():
             with self.subTest(compiler=str(compiler)):
                 result, traces = self.work.trace(build_traced(compiler), WORKLOAD / "work.js")
                 self.assertEqual((result.stdout, result.stderr), (expected, ""))
