@@ -342,6 +342,11 @@ double borrowing_lend_cpu(const struct borrowing *borrowing, const struct tally 
     return left;
 }
 
+uint32_t borrowing_family_size(const struct borrowing *borrowing, const struct tally *holder)
+{
+    return work_of(borrowing, holder)->takers;
+}
+
 struct loan_terms borrowing_terms(const struct borrowing *borrowing, const struct tally *holder)
 {
     const struct group *group = group_of(borrowing, holder);

@@ -43,6 +43,9 @@ bool borrowing_lend(struct borrowing *borrowing, const struct tally *holder, dou
                     borrower *take, void *context);
 struct loan_terms borrowing_terms(const struct borrowing *borrowing, const struct tally *holder);
 
+/* How many holders are alike, and so may err alike. */
+uint32_t borrowing_family_size(const struct borrowing *borrowing, const struct tally *holder);
+
 /* A worker of a large pool may have samples of its waiting, and none of its work. This divides `ns`
  * of CPU time as the samples of all holders like it say, and returns what they cannot speak for. */
 typedef void cpu_borrower(void *context, const struct doing *doing, double ns, double variance);

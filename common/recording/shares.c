@@ -305,6 +305,19 @@ static void fit_cpu(struct division *division, double exact_ns)
     }
 }
 
+/* However much one sample of an idle thread weighs, no share has more CPU time than the thread. */
+static void limit_cpu_variances(const struct division *division, double exact_ns)
+{
+    for (size_t at = division->first_share; at < division->shares->shares.count; at++) {
+        struct share *share = shares_at(division->shares, at);
+        const struct tally *holder = &division->snapshot->tallies[share->key.holder];
+        double most = exact_ns * exact_ns / 4 * borrowing_family_size(division->borrowing, holder);
+
+        if (share->variance[TIME_CPU] > most)
+            share->variance[TIME_CPU] = most;
+    }
+}
+
 void shares_divide(struct shares *shares, struct snapshot *snapshot,
                    const struct snapshot_thread *thread, struct borrowing *borrowing,
                    struct recording_access *access)
@@ -329,9 +342,12 @@ void shares_divide(struct shares *shares, struct snapshot *snapshot,
     }
     if (!access->header.has_sampler)
         return;
+
+    double cpu_ns = ns_of(&division, thread->thread.cpu);
     for (size_t at = division.first_share; at < shares->shares.count; at++)
         set_variances(&division, shares_at(shares, at));
     if (division.first_share < shares->shares.count)
-        reweigh_cpu(&division, ns_of(&division, thread->thread.cpu));
-    fit_cpu(&division, ns_of(&division, thread->thread.cpu));
+        reweigh_cpu(&division, cpu_ns);
+    fit_cpu(&division, cpu_ns);
+    limit_cpu_variances(&division, cpu_ns);
 }

@@ -83,7 +83,9 @@ class Sampling(support.TestCase):
         self.assertIn("more than their margins", support.run(support.TTRACE, "report", traces).stdout)
 
     def test_beside_many_idle_threads(self):
-        self.check("plain", 3000, 1000, 0, 200, 1000)
+        for truth, traces in self.check("plain", 3000, 1000, 0, 200, 2000):
+            margins = support.column(self.report(traces, "cpu"), "margin_ns")
+            self.assertLess(margins["idle"], sum(truth["cpu"].values()), "one idle thread's sample weighs much")
 
     def test_a_large_pool_whose_workers_work_rarely(self):
         self.check("pool", 2250, 750, 0, 500, 150, times=["cpu"])
