@@ -45,6 +45,5 @@ void lock_leave(const struct hold *hold)
 
 void lock_yield(void)
 {
-    mutex_release();
-    mutex_acquire();
+    mutex_take_back(mutex_lend());
 }

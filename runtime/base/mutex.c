@@ -67,15 +67,18 @@ static bool take_in_turn(void)
 /* The kernel hands the lock to each of its queue in turn, and it lies idle until that one has a
  * processor. A thousand new threads would so keep everyone out for a long time. Therefore a thread
  * joins only a short queue, unless it has a priority to lend or has stayed away for long. */
-static void take(uint32_t id)
+static void take(uint32_t id, int most_naps)
 {
+    ASSERT(!mutex_would_deadlock());
     for (int naps = 0; !take_if_free(id);) {
-        if (__atomic_load_n(&mutex->queued, __ATOMIC_RELAXED) >= SHORT_QUEUE && naps < MOST_NAPS &&
+        if (__atomic_load_n(&mutex->queued, __ATOMIC_RELAXED) >= SHORT_QUEUE && naps < most_naps &&
             !os_is_real_time())
             os_sleep((uint64_t)POLL_NS << naps++);
         else if (take_in_turn())
-            return;
+            break;
     }
+    mutex->holder_id = id;
+    __atomic_store_n(&mutex->holder, __builtin_thread_pointer(), __ATOMIC_RELAXED);
 }
 
 /* It is not kept from one time to the next: a child of vfork() has its parent's thread-locals. */
@@ -87,15 +90,12 @@ static uint32_t own_id(void)
 
 void mutex_take_back(uint32_t id)
 {
-    ASSERT(!mutex_would_deadlock());
-    take(id);
-    mutex->holder_id = id;
-    __atomic_store_n(&mutex->holder, __builtin_thread_pointer(), __ATOMIC_RELAXED);
+    take(id, 0);
 }
 
 void mutex_acquire(void)
 {
-    mutex_take_back(own_id());
+    take(own_id(), MOST_NAPS);
 }
 
 void mutex_release(void)

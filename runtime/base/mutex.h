@@ -17,7 +17,8 @@ void mutex_set_up(void);
 void mutex_acquire(void);
 void mutex_release(void);
 
-/* The same in the other order, which saves a system call. The first's result is for the second. */
+/* The same in the other order, which saves a system call. The first's result is for the second,
+ * which goes ahead of those who wait for a shorter queue. */
 uint32_t mutex_lend(void);
 void mutex_take_back(uint32_t id);
 

@@ -19,10 +19,8 @@ static void update_thread(struct profiler *profiler)
 {
     if (profiler->inherited)
         threads_attach(profiler);
-    if (!threads_reap(profiler)) {
+    if (!threads_reap(profiler))
         threads_refresh_name(profiler);
-        sampling_settle(profiler);
-    }
 }
 
 static int begin_reading(void)
@@ -33,6 +31,8 @@ static int begin_reading(void)
         return EDEADLK;
     if (records_open()) {
         threads_for_each(update_thread);
+        /* After that slower work, since the reader takes a long time since a visit as unseen. */
+        threads_for_each(sampling_settle);
         /* The last thread calls exit() after its own destructors. */
         if (this_profiler->attached && this_profiler->thread->ended)
             this_profiler->thread->last = clock_now();

@@ -69,9 +69,15 @@ static uint64_t cycle_ns(void)
     return rota_resting() * NS_PER_RESTING_VISIT;
 }
 
+/* A thread that has never been found waiting may have worked before the lull. */
+static bool is_lull(void)
+{
+    return lull_lasts(&lull, cycle_ns()) && queues[true].head->profiler->thread->waiting;
+}
+
 void rota_begin_round(uint64_t interval_ns)
 {
-    uint64_t slower = lull_lasts(&lull, cycle_ns()) ? SLOWER_IN_A_LULL : 1;
+    uint64_t slower = is_lull() ? SLOWER_IN_A_LULL : 1;
     uint64_t visits = interval_ns / NS_PER_RESTING_VISIT / slower;
 
     queues[false].visits_left = queues[false].count;

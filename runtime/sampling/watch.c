@@ -15,6 +15,7 @@ enum {
     FEW_INTERVALS = 4,
     CROWD = 32, /* threads, at which each is visited less often than a tick comes */
     LEAST_BURST_NS = 100000,
+    STIRRING_PART = 1000, /* of its time, in which a resting thread may run and go on resting */
 };
 
 /* The time between two sightings. */
@@ -358,7 +359,8 @@ static void see_moved(struct watch *watch, const struct sighting *sighting,
     see_late_start(watch, &interval.period);
     take_out_gaps(watch, sighting, round, &interval);
     see_theft(watch, sighting, &interval);
-    watch->moved_at = interval.end;
+    if (!watch->is_resting || whole.cpu > whole.wall / STIRRING_PART)
+        watch->moved_at = interval.end;
     if (sighting->activity == ACTIVITY_RUNNING)
         watch->shares_processor = sighting->is_displaced;
     watch->last.activity = place ? sighting->activity : ACTIVITY_UNKNOWN;
