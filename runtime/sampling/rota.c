@@ -100,9 +100,9 @@ void rota_end_round(void)
     lull_look(&lull, now_ns, recording_elapsed(own_ns, all_ns));
 }
 
-struct watch *rota_next(void)
+struct watch *rota_next(bool is_resting)
 {
-    struct queue *queue = &queues[!queues[false].visits_left];
+    struct queue *queue = &queues[is_resting];
     struct watch *watch = queue->head;
 
     if (!queue->visits_left)

@@ -7,9 +7,6 @@
 
 #include "runtime/sampling/watch.h"
 
-/* The sampler leaves this much time for each visit. */
-enum { ROTA_NS_PER_VISIT = 100000 };
-
 void rota_add(struct watch *watch);
 void rota_remove(struct watch *watch);
 
@@ -19,8 +16,8 @@ size_t rota_resting(void);
 
 void rota_begin_round(uint64_t interval_ns);
 
-/* NULL at the round's end. */
-struct watch *rota_next(void);
+/* The next of that kind, or NULL if the round has no more. */
+struct watch *rota_next(bool is_resting);
 
 /* For the sampler. It may let go of the lock for a moment. */
 void rota_end_round(void);

@@ -5,8 +5,10 @@
 #include "runtime/base/os/files.h"
 #include "runtime/base/os/memory.h"
 #include "runtime/base/os/threads.h"
+#include "runtime/base/os/time.h"
 #include "runtime/base/proc.h"
 #include "runtime/base/text.h"
+#include "runtime/sampling/pace.h"
 #include "runtime/sampling/privilege.h"
 #include "runtime/sampling/rota.h"
 #include "runtime/sampling/visits.h"
@@ -14,12 +16,7 @@
 
 #include <errno.h>
 
-/* Waking is dear, above all on a virtual machine, but a short run needs some thousands of samples.
- * So the interval is a fixed share of the time so far, within bounds. */
 enum {
-    SHORTEST_INTERVAL_NS = 200000,
-    LONGEST_INTERVAL_NS = 8000000,
-    SAMPLES_PER_AGE = 2000,
     FORK_GRACE_NS = 4000000, /* a child that calls exec() by then leaves no recording */
     CHECK_INTERVAL_NS = 20000000,
     MEMORY_SIZE = 64 << 10,
@@ -35,6 +32,7 @@ static struct sampler {
     uint32_t wakes, holds;
     bool is_running, has_failed, is_sleeping_long, is_prompt;
     bool was_away; /* since its last whole round */
+    struct pace pace;
     uint64_t round_length;
     uint64_t away_until; /* with pauses, as clock_moment() counts */
 } sampler;
@@ -46,10 +44,9 @@ static uint64_t with_pauses(struct clock_moment moment)
 
 static uint64_t planned_interval_ns(void)
 {
-    uint64_t ns = clock_ns(recording_elapsed(image.start, clock_now_bare())) / SAMPLES_PER_AGE;
+    uint64_t age_ns = clock_ns(recording_elapsed(image.start, clock_now_bare()));
 
-    ns = smaller_of(larger_of(ns, SHORTEST_INTERVAL_NS), LONGEST_INTERVAL_NS);
-    return larger_of(ns, rota_working() * ROTA_NS_PER_VISIT);
+    return pace_interval_ns(&sampler.pace, age_ns, rota_working());
 }
 
 struct round sampler_round(void)
@@ -61,30 +58,6 @@ struct round sampler_round(void)
                           .resting = rota_resting(),
                           .is_prompt = sampler.is_prompt,
                           .follows_absence = sampler.was_away};
-}
-
-static uint64_t random_below(uint64_t limit, uint64_t *random)
-{
-    *random = *random * 6364136223846793005ULL + 1442695040888963407ULL;
-    return (*random >> 33) % limit;
-}
-
-/* So as not to keep step with the program. */
-static uint64_t jittered(uint64_t ns, uint64_t *random)
-{
-    return ns / 2 + random_below(ns, random);
-}
-
-/* Among rivals, the sampler's waking changes whose turn it is. What a thread does next would be
- * missed, unless the next round is as likely to come at once as at any other moment. */
-static uint64_t memoryless(uint64_t ns, uint64_t *random)
-{
-    enum { STEPS_PER_MEAN = 16, MOST_STEPS = 4 * STEPS_PER_MEAN };
-    uint64_t step = ns / STEPS_PER_MEAN, steps = 0;
-
-    while (steps < MOST_STEPS && random_below(STEPS_PER_MEAN, random))
-        steps++;
-    return steps * step + step / 2 + random_below(step, random);
 }
 
 static bool leader_has_gone(void)
@@ -142,9 +115,11 @@ static bool should_go_on(struct privilege *privilege, uint64_t *delay_ns)
     uint32_t id = mutex_lend();
     bool is_asked = is_asked_to_act(), follows = privilege_follow(privilege);
     bool may_be_alone = leader_has_gone();
+    uint64_t cpu_ns = os_clock_ns(CLOCK_THREAD_CPUTIME_ID);
     *delay_ns = sighting_of_own_delay();
     mutex_take_back(id);
 
+    pace_note_clock(&sampler.pace, cpu_ns);
     if (!follows)
         give_up(EPERM, "the sampler cannot drop its privileges");
     else if (is_asked)
@@ -185,21 +160,23 @@ static void attach_forked_child(void)
 static void make_rounds(void)
 {
     uint64_t random = image.id, checked_at = 0, delay_ns = 0;
-    uint64_t rest_ns = records.header ? SHORTEST_INTERVAL_NS : FORK_GRACE_NS;
+    uint64_t rest_ns = records.header ? PACE_SHORTEST_NS : FORK_GRACE_NS;
     struct privilege privilege = privilege_now();
-    bool disturbs = false;
+    struct visits visits = {0};
 
     while (!sampler.holds) {
         struct round round = rest(rest_ns, delay_ns);
         uint64_t now = with_pauses(clock_moment());
 
-        round.is_memoryless = disturbs;
+        round.is_memoryless = visits.disturb;
         if (!sampler.holds)
             attach_forked_child();
         if (!clock_is_paused() && !sampler.holds) {
-            disturbs = visits_make(&round);
+            visits = visits_make(&round);
             sampler.was_away = false;
         }
+        pace_note_round(&sampler.pace, round.working, clock_ns(visits.resting_ticks),
+                        visits.intrude);
         if (now > checked_at + clock_ticks(CHECK_INTERVAL_NS)) {
             if (!should_go_on(&privilege, &delay_ns))
                 return;
@@ -207,9 +184,9 @@ static void make_rounds(void)
         }
         sampler.round_length = recording_elapsed(now, with_pauses(clock_moment()));
         sampler.is_sleeping_long = clock_is_paused();
-        rest_ns = sampler.is_sleeping_long ? LONGEST_INTERVAL_NS
-                  : disturbs               ? memoryless(planned_interval_ns(), &random)
-                                           : jittered(planned_interval_ns(), &random);
+        rest_ns = sampler.is_sleeping_long ? PACE_LONGEST_NS
+                  : visits.disturb         ? pace_memoryless(planned_interval_ns(), &random)
+                                           : pace_jittered(planned_interval_ns(), &random);
     }
 }
 

@@ -1,5 +1,6 @@
 #include "runtime/sampling/sighting.h"
 
+#include "common/profile/figures.h"
 #include "runtime/base/os/files.h"
 #include "runtime/base/os/signals.h"
 #include "runtime/base/os/threads.h"
@@ -11,7 +12,7 @@
 #include <errno.h>
 #include <string.h>
 
-enum { OPEN_THREADS = 32 };
+enum { OPEN_THREADS = 32, SWITCH_NS = 10000, FIRST_WAKE_UP_NS = 6000, SLOWEST_WAKE_UP_NS = 15000 };
 enum thread_file { SYSCALL, SCHEDSTAT, SCHED, THREAD_FILES };
 
 static const char file_names[THREAD_FILES][sizeof "schedstat"] = {"syscall", "schedstat", "sched"};
@@ -19,6 +20,7 @@ static const char file_names[THREAD_FILES][sizeof "schedstat"] = {"syscall", "sc
 /* Opening takes several times as long as reading, so the latest files stay open. */
 static struct {
     uint32_t own_tid;
+    uint64_t wake_up_ns;  /* how late it usually is when it takes a thread's processor */
     bool has_descriptors; /* of its own, so that it never takes a number that the program expects */
     struct open_file {
         uint32_t tid;
@@ -30,6 +32,7 @@ void sighting_set_up(void)
 {
     memset(&sampler, 0, sizeof sampler);
     sampler.own_tid = os_thread_id();
+    sampler.wake_up_ns = FIRST_WAKE_UP_NS;
     sampler.has_descriptors = os_leave_descriptors();
 }
 
@@ -104,18 +107,32 @@ static struct proc_switches switches_of(uint32_t tid)
     return proc_switches(read_thread_file(tid, SCHED, text, sizeof text) ? text : "");
 }
 
-/* A thread was running if it lost its processor at the moment when the sampler got one. One that is
- * on its way to sleep cannot be stopped, so the sampler finds that one blocked. */
+/* It moves towards the median. */
+static void note_wake_up(uint64_t ns)
+{
+    uint64_t step = sampler.wake_up_ns / 16;
+
+    sampler.wake_up_ns = ns < sampler.wake_up_ns
+                             ? sampler.wake_up_ns - step
+                             : smaller_of(sampler.wake_up_ns + step + 1, SLOWEST_WAKE_UP_NS);
+}
+
+/* A thread was running if it lost its processor at the moment when the sampler got one.
+ *
+ * No sample can stop a thread on its way to sleep or back, though the kernel counts both as CPU
+ * time. They take about as long as the sampler's own waking does where the processor is not idle.
+ * So that much of the start of each sleep stands for them. */
 static void read_switches(const struct subject *subject, struct sighting *sighting)
 {
-    enum { SWITCH_NS = 10000, SWITCH_FROM_SLEEP_NS = 6000 }; /* after more, it was asleep */
-    uint64_t most_ns = sighting->activity == ACTIVITY_READY ? SWITCH_NS : SWITCH_FROM_SLEEP_NS;
+    uint64_t most_ns = sighting->activity == ACTIVITY_READY ? SWITCH_NS : sampler.wake_up_ns;
     struct proc_switches switches = switches_of(subject->tid);
 
     sighting->sleeps = switches.sleeps;
     if (subject->may_be_displaced && switches.latest_ns &&
         switches_of(sampler.own_tid).latest_ns - switches.latest_ns < most_ns) {
-        if (sighting->activity == ACTIVITY_BLOCKED && sighting->sleeps)
+        if (sighting->activity == ACTIVITY_READY)
+            note_wake_up(subject->lateness_ns);
+        else if (sighting->sleeps)
             sighting->sleeps--; /* that one is yet to come */
         sighting->activity = ACTIVITY_RUNNING;
         sighting->is_displaced = true;

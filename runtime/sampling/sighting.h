@@ -36,6 +36,7 @@ struct subject {
     bool may_have_woken;   /* if it is ready, that need not be in the midst of its work */
     bool may_be_displaced; /* if the sampler has taken its processor, that is a fair sample */
     bool shares_processor; /* with the sampler, when it was last seen running */
+    uint64_t lateness_ns;  /* the sampler's, in this round */
     struct sighting last;
 };
 

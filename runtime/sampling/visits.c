@@ -42,21 +42,27 @@ static void visit(struct watch *watch, const struct round *round)
     }
 }
 
-bool visits_make(const struct round *round)
+struct visits visits_make(const struct round *round)
 {
-    bool disturbs = false;
+    struct visits visits = {0};
 
     if (!records.header)
-        return false;
+        return visits;
     threads_reap_ending();
     tick_check_handler();
     rota_begin_round(clock_ns(round->interval));
-    for (struct watch *watch; (watch = rota_next());) {
-        disturbs |= !watch->is_resting && watch_has_contested_bursts(watch);
+    for (struct watch *watch; (watch = rota_next(false));) {
+        visits.disturb |= watch_has_contested_bursts(watch);
         visit(watch, round);
+        visits.intrude |= watch->last.activity == ACTIVITY_READY || watch->last.is_displaced;
     }
+
+    uint64_t start = clock_now_bare();
+    for (struct watch *watch; (watch = rota_next(true));)
+        visit(watch, round);
     rota_end_round();
+    visits.resting_ticks = recording_elapsed(start, clock_now_bare());
     __atomic_store_n(&records.header->heartbeat, clock_now_bare(), __ATOMIC_RELAXED);
     clock_calibrate();
-    return disturbs;
+    return visits;
 }

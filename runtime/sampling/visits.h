@@ -5,8 +5,13 @@
 
 #include "runtime/sampling/watch.h"
 
-/* On the sampler's thread, which holds the lock before and after. Returns whether any has contested
- * bursts (watch.h). */
-bool visits_make(const struct round *round);
+struct visits {
+    uint64_t resting_ticks; /* spent on resting threads */
+    bool disturb;           /* a thread has contested bursts (watch.h) */
+    bool intrude;           /* a thread was waiting for a processor */
+};
+
+/* On the sampler's thread, which holds the lock before and after. */
+struct visits visits_make(const struct round *round);
 
 #endif

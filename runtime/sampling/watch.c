@@ -83,6 +83,7 @@ struct subject watch_subject(const struct watch *watch, const struct round *roun
         .may_have_woken = batch_has_slept_lately(&watch->batch) || has_rivals(watch),
         .may_be_displaced = is_fair_moment(watch, round),
         .shares_processor = watch->shares_processor,
+        .lateness_ns = clock_ns(round->lateness),
         .last = watch->last,
     };
 }
