@@ -161,11 +161,18 @@ static void divide(struct batch *batch, struct profiler *profiler,
     }
 }
 
-/* A loop can keep step with the ticks, but not with the sampler. */
-static bool needs_no_ticks(const struct batch *batch)
+static unsigned kinds_that_divide_cpu(const struct batch *batch, const struct batch_terms *terms,
+                                      uint64_t ticked)
 {
-    return !batch_has_slept_lately(batch) &&
-           count_of(batch, KIND(ACTIVITY_RUNNING)) >= count_of(batch, KIND(ACTIVITY_TICKED));
+    if (terms->tick_length && terms->only_ticks)
+        return KIND(ACTIVITY_TICKED);
+    if (!terms->tick_length && !ticked)
+        return kinds_that_show_work(batch, terms);
+    /* A loop can keep step with the ticks, but not with the sampler. */
+    if (ticked && !batch_has_slept_lately(batch) &&
+        count_of(batch, KIND(ACTIVITY_RUNNING)) >= ticked)
+        return KIND(ACTIVITY_RUNNING);
+    return ON_PROCESSOR;
 }
 
 /* Between short bursts, many ticks may find the thread asleep, and then the next tends to fall on
@@ -180,10 +187,7 @@ static struct share share_of_cpu(const struct batch *batch, const struct batch_t
         return (struct share){ticked * terms->tick_length, KIND(ACTIVITY_TICKED), AS_CPU,
                               .alike = true};
 
-    unsigned kinds = terms->tick_length && terms->only_ticks ? KIND(ACTIVITY_TICKED)
-                     : ticked && needs_no_ticks(batch)       ? KIND(ACTIVITY_RUNNING)
-                     : terms->tick_length || ticked          ? ON_PROCESSOR
-                                                             : kinds_that_show_work(batch, terms);
+    unsigned kinds = kinds_that_divide_cpu(batch, terms, ticked);
     uint64_t most =
         count_of(batch, kinds) * terms->heaviest + (is_steady(batch) ? batch->new_cpu : 0);
     uint64_t given = terms->is_last ? ticks : smaller_of(ticks, most);

@@ -60,10 +60,14 @@ struct sighting sighting_of_clocks(uint32_t tid)
     return sighting;
 }
 
+static uint64_t wall_ns_between(const struct sighting *last, const struct sighting *now)
+{
+    return clock_ns(recording_elapsed(last->moment.time, now->moment.time));
+}
+
 static bool has_run_throughout(const struct sighting *last, const struct sighting *now)
 {
-    uint64_t wall_ns = clock_ns(recording_elapsed(last->moment.time, now->moment.time));
-    return now->cpu_ns - last->cpu_ns >= wall_ns - wall_ns / 8;
+    return now->cpu_ns - last->cpu_ns >= wall_ns_between(last, now) / 8 * 7;
 }
 
 static bool is_awake(const struct sighting *sighting)
@@ -74,9 +78,9 @@ static bool is_awake(const struct sighting *sighting)
 bool sighting_follows_gap(const struct sighting *last, const struct sighting *now)
 {
     enum { GAP_NS = 500000 };
-    uint64_t wall_ns = clock_ns(recording_elapsed(last->moment.time, now->moment.time));
 
-    return is_awake(last) && is_awake(now) && wall_ns > now->cpu_ns - last->cpu_ns + GAP_NS;
+    return is_awake(last) && is_awake(now) &&
+           wall_ns_between(last, now) > now->cpu_ns - last->cpu_ns + GAP_NS;
 }
 
 /* For a thread that is on no processor. After a change of user, only root may read `syscall`. */
@@ -158,8 +162,7 @@ struct sighting sighting_of(const struct subject *subject)
     /* One that ran for less than half of this look was more likely asleep when its word was read.
      */
     struct sighting later = sighting_of_clocks(subject->tid);
-    if (2 * recording_elapsed(sighting.cpu_ns, later.cpu_ns) >
-        clock_ns(recording_elapsed(sighting.moment.time, later.moment.time)))
+    if (2 * recording_elapsed(sighting.cpu_ns, later.cpu_ns) > wall_ns_between(&sighting, &later))
         sighting.activity = ACTIVITY_RUNNING;
     else
         read_activity(subject, &sighting);

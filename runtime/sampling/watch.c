@@ -3,26 +3,16 @@
 #include "runtime/base/settings.h"
 #include "runtime/profiler/scope.h"
 #include "runtime/sampling/fairness.h"
+#include "runtime/sampling/interval.h"
 #include "runtime/sampling/places.h"
 
 #include <sys/syscall.h>
 
 enum {
-    LONG_GAP_NS = 50000000,       /* no sample stands for more than this and a few intervals */
-    LONGEST_REST_NS = 500000000,  /* likewise, for a thread that is visited rarely */
-    LATE_NS = 50000,              /* beyond what waking takes anyway */
-    HEAVIEST_SAMPLE_NS = 4000000, /* and a few intervals */
-    FEW_INTERVALS = 4,
-    CROWD = 32, /* threads, at which each is visited less often than a tick comes */
+    LATE_NS = 50000, /* beyond what waking takes anyway */
+    CROWD = 32,      /* threads, at which each is visited less often than a tick comes */
     LEAST_BURST_NS = 100000,
     STIRRING_PART = 1000, /* of its time, in which a resting thread may run and go on resting */
-};
-
-/* The time between two sightings. */
-struct interval {
-    struct period period;
-    uint64_t end;
-    recording_ref place; /* at its end; 0 if that is not known */
 };
 
 void watch_start(struct profiler *profiler)
@@ -53,14 +43,9 @@ static bool is_late(const struct round *round)
     return round->lateness > clock_ticks(LATE_NS);
 }
 
-static bool has_rivals(const struct watch *watch)
-{
-    return watch->ready > watch->cpu / 4;
-}
-
 bool watch_has_contested_bursts(const struct watch *watch)
 {
-    return batch_has_slept_lately(&watch->batch) && has_rivals(watch);
+    return batch_has_slept_lately(&watch->batch) && watch_has_rivals(watch);
 }
 
 /* A sampler that is late has had its moment chosen by the scheduler, which favours some points of a
@@ -68,7 +53,7 @@ bool watch_has_contested_bursts(const struct watch *watch)
 static bool is_fair_moment(const struct watch *watch, const struct round *round)
 {
     return !is_late(round) &&
-           (round->is_prompt || has_rivals(watch) || tick_obstacle(&watch->tick));
+           (round->is_prompt || watch_has_rivals(watch) || tick_obstacle(&watch->tick));
 }
 
 struct subject watch_subject(const struct watch *watch, const struct round *round)
@@ -80,7 +65,7 @@ struct subject watch_subject(const struct watch *watch, const struct round *roun
         .is_resting = watch->is_resting,
         .may_share_word = watch->may_share_word,
         /* One that waits long for its turns may never be seen asleep. */
-        .may_have_woken = batch_has_slept_lately(&watch->batch) || has_rivals(watch),
+        .may_have_woken = batch_has_slept_lately(&watch->batch) || watch_has_rivals(watch),
         .may_be_displaced = is_fair_moment(watch, round),
         .shares_processor = watch->shares_processor,
         .lateness_ns = clock_ns(round->lateness),
@@ -95,33 +80,6 @@ void watch_skip(struct watch *watch, const struct sighting *sighting)
     watch->last.ready_ns = larger_of(watch->last.ready_ns, sighting->ready_ns);
     watch->last.sleeps = larger_of(watch->last.sleeps, sighting->sleeps);
     watch->profiler->thread->visited_at = sighting->moment.time;
-}
-
-/* Where a pause lies within it, the thread is taken to have worked alike in both parts. */
-static struct period period_until(struct watch *watch, const struct sighting *sighting)
-{
-    const struct sighting *last = &watch->last;
-    uint64_t paused = recording_elapsed(last->moment.paused, sighting->moment.paused);
-    struct period period = {
-        .wall = sighting->moment.time - last->moment.time,
-        .cpu = clock_ticks(sighting->cpu_ns - last->cpu_ns),
-        .ready =
-            last->ready_ns ? clock_ticks(recording_elapsed(last->ready_ns, sighting->ready_ns)) : 0,
-    };
-    uint64_t counted = smaller_of(period.ready, watch->ready_ahead);
-
-    watch->ready += period.ready;
-    watch->ready_ahead = sighting->ready_ns && sighting->activity != ACTIVITY_READY
-                             ? 0
-                             : watch->ready_ahead - counted;
-    period.ready -= counted;
-    if (paused) {
-        double share = (double)period.wall / (double)(period.wall + paused);
-
-        period.cpu = (uint64_t)((double)period.cpu * share);
-        period.ready = (uint64_t)((double)period.ready * share);
-    }
-    return period;
 }
 
 /* The node for what it waits in at a place, or 0 if it does not wait. */
@@ -140,11 +98,6 @@ static recording_ref wait_of(struct watch *watch, const struct sighting *sightin
     return places_wait(watch->profiler, place, sighting->call);
 }
 
-static bool is_long(uint64_t ticks, const struct round *round, uint64_t beyond_ns)
-{
-    return ticks > FEW_INTERVALS * round->interval + clock_ticks(beyond_ns);
-}
-
 /* A thread whose clock has not moved is where it was, so its time is no estimate. */
 static void see_unmoved(struct watch *watch, const struct sighting *sighting,
                         const struct round *round, uint64_t ticks)
@@ -152,7 +105,7 @@ static void see_unmoved(struct watch *watch, const struct sighting *sighting,
     struct recording_thread *thread = watch->profiler->thread;
     recording_ref wait = wait_of(watch, sighting, watch->place);
 
-    if (!wait || (thread->waiting && is_long(ticks, round, 0))) {
+    if (!wait || (thread->waiting && ticks > round_few_intervals(round))) {
         wait = thread->waiting;
     } else if (sighting->activity == ACTIVITY_READY) {
         watch->ready_ahead += ticks;
@@ -168,108 +121,6 @@ static void see_unmoved(struct watch *watch, const struct sighting *sighting,
                      sighting->moment.time, ticks);
 }
 
-static void give_up_on(struct watch *watch, uint64_t ticks, uint64_t cpu, uint32_t blind_spots)
-{
-    watch->profiler->thread->unseen += ticks;
-    watch->profiler->thread->unseen_cpu += cpu;
-    records.header->blind_spots |= blind_spots;
-}
-
-/* The kernel tells of time ready only once the thread runs. Some of it has passed for sleep. */
-static void see_late_start(struct watch *watch, struct period *period)
-{
-    uint64_t earlier =
-        smaller_of(recording_elapsed(recording_elapsed(period->cpu, period->wall), period->ready),
-                   watch->slept);
-
-    if (earlier)
-        places_move_exact(watch->profiler->thread->waiting,
-                          places_wait(watch->profiler, watch->place, WAIT_PROCESSOR), earlier);
-    period->ready -= earlier;
-    watch->slept = 0;
-}
-
-static void add_time_ready(struct watch *watch, recording_ref place, struct interval *interval,
-                           uint64_t ticks)
-{
-    if (ticks)
-        places_add_exact(watch->profiler, places_wait(watch->profiler, place, WAIT_PROCESSOR),
-                         interval->end - interval->period.wall + ticks, ticks);
-    interval->period.wall -= ticks;
-}
-
-/* It was ready during the round that took its processor, and no sample can see that. */
-static void see_displacement(struct watch *watch, const struct round *round,
-                             struct interval *interval)
-{
-    struct period *period = &interval->period;
-    uint64_t ticks = smaller_of(smaller_of(period->ready, period->wall), round->length);
-
-    if (watch->last.is_displaced && watch->place) {
-        add_time_ready(watch, watch->place, interval, ticks);
-        period->ready -= ticks;
-    }
-}
-
-/* Time that it neither ran nor was ready, with no sleep to explain it: a hypervisor has taken its
- * processor. One that is ready among rivals may have time that the kernel has yet to tell of. */
-static void see_theft(struct watch *watch, const struct sighting *sighting,
-                      struct interval *interval)
-{
-    const struct period *period = &interval->period;
-
-    if (sighting->sleeps && sighting->sleeps <= watch->known_sleeps && interval->place &&
-        sighting_follows_gap(&watch->last, sighting) &&
-        (sighting->activity == ACTIVITY_RUNNING || !has_rivals(watch)))
-        add_time_ready(watch, interval->place, interval,
-                       recording_elapsed(period->cpu + period->ready, period->wall));
-    watch->known_sleeps = sighting->sleeps
-                              ? sighting->sleeps
-                              : watch->known_sleeps + (sighting->activity == ACTIVITY_BLOCKED);
-}
-
-/* Takes out of an interval what its one sample cannot stand for. */
-static void take_out_gaps(struct watch *watch, const struct sighting *sighting,
-                          const struct round *round, struct interval *interval)
-{
-    struct period *period = &interval->period;
-    uint64_t cpu = smaller_of(period->cpu, period->wall);
-    uint64_t asleep = recording_elapsed(period->cpu + period->ready, period->wall);
-    recording_ref before = watch->profiler->thread->waiting;
-
-    if (round->follows_absence && is_long(period->wall, round, LONG_GAP_NS)) {
-        give_up_on(watch, period->wall, cpu, PROFILE_BLIND_NO_SAMPLER);
-        *period = (struct period){0};
-        return;
-    }
-    /* Ticks alone see no sleep. */
-    if (round->follows_absence && is_long(asleep, round, 0)) {
-        give_up_on(watch, asleep, 0, PROFILE_BLIND_NO_SAMPLER);
-        period->wall -= asleep;
-        asleep = 0;
-    }
-    /* It has slept on where it was; or the whole process was stopped. */
-    if (!before && watch->place &&
-        (sighting->activity != ACTIVITY_BLOCKED || round->follows_stop) &&
-        is_long(asleep, round, LONG_GAP_NS))
-        before = places_wait(watch->profiler, watch->place, WAIT_OTHER);
-    if (before && is_long(asleep, round, HEAVIEST_SAMPLE_NS)) {
-        places_add_exact(watch->profiler, before, interval->end - period->wall + asleep, asleep);
-        period->wall -= asleep;
-    }
-    if (is_long(cpu, round, watch->is_resting ? LONGEST_REST_NS : LONG_GAP_NS)) {
-        give_up_on(watch, cpu, cpu, PROFILE_BLIND_STARVED | tick_obstacle(&watch->tick));
-        period->wall -= cpu;
-        period->cpu = 0;
-        watch->is_hidden = true;
-    }
-}
-
-static uint64_t heaviest_sample(const struct round *round)
-{
-    return FEW_INTERVALS * round->interval + clock_ticks(HEAVIEST_SAMPLE_NS);
-}
-
 static struct sample sample_of(struct watch *watch, const struct sighting *sighting,
                                const struct round *round, const struct interval *interval)
 {
@@ -281,7 +132,7 @@ static struct sample sample_of(struct watch *watch, const struct sighting *sight
                  (sighting->activity == ACTIVITY_READY && period->cpu < period->wall / 2);
     struct sample sample = {
         .time = interval->end,
-        .weight = smaller_of(weight, heaviest_sample(round)) + 1,
+        .weight = smaller_of(weight, round_heaviest_sample(round)) + 1,
         .ticks = ticks,
         .place = interval->place,
         .node = waits ? wait_of(watch, sighting, interval->place) : interval->place,
@@ -324,7 +175,7 @@ static void close_batch(struct watch *watch, const struct round *round, bool is_
     uint32_t obstacle = watch->is_hidden ? tick_obstacle(&watch->tick) : 0;
     struct batch_terms terms = {
         .interval = round->interval,
-        .heaviest = heaviest_sample(round),
+        .heaviest = round_heaviest_sample(round),
         .tick_length = watch->tick.is_armed ? clock_ticks(tick_length_ns()) : 0,
         .is_hidden = watch->is_hidden,
         .is_in_crowd = watch->is_in_crowd,
@@ -338,28 +189,24 @@ static void close_batch(struct watch *watch, const struct round *round, bool is_
     judge_sight(watch, &outcome, round->interval);
     fairness_note(outcome.cpu, outcome.is_ticked && terms.is_contested);
     if (outcome.unseen_cpu)
-        give_up_on(watch, outcome.unseen_cpu, outcome.unseen_cpu,
-                   watch->is_hidden ? PROFILE_BLIND_STARVED | obstacle : 0);
+        interval_give_up(watch, outcome.unseen_cpu, outcome.unseen_cpu,
+                         watch->is_hidden ? PROFILE_BLIND_STARVED | obstacle : 0);
 }
 
 static void see_moved(struct watch *watch, const struct sighting *sighting,
                       const struct round *round, recording_ref place)
 {
     struct recording_thread *thread = watch->profiler->thread;
-    struct interval interval = {period_until(watch, sighting), sighting->moment.time, place};
-    const struct period whole = interval.period;
+    struct interval interval = interval_until(watch, sighting, round, place);
+    const struct period whole = interval.whole;
 
-    thread->cpu += interval.period.cpu;
+    thread->cpu += whole.cpu;
     watch->batch.saw_blocked |= sighting->sleeps > watch->last.sleeps;
     if (watch->is_resting && round->resting > CROWD) {
         watch->is_in_crowd = true;
         watch->is_hidden |= thread->waiting && whole.cpu > clock_ticks(LEAST_BURST_NS);
     }
     watch->is_hidden |= round->working > CROWD && watch_has_contested_bursts(watch);
-    see_displacement(watch, round, &interval);
-    see_late_start(watch, &interval.period);
-    take_out_gaps(watch, sighting, round, &interval);
-    see_theft(watch, sighting, &interval);
     if (!watch->is_resting || whole.cpu > whole.wall / STIRRING_PART)
         watch->moved_at = interval.end;
     if (sighting->activity == ACTIVITY_RUNNING)

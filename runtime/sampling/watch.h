@@ -4,6 +4,7 @@
 #define TTRACE_WATCH_H
 
 #include "runtime/sampling/batch.h"
+#include "runtime/sampling/round.h"
 #include "runtime/sampling/tick.h"
 
 /* It stays with its profiler, and serves each of that one's threads. */
@@ -31,22 +32,16 @@ struct watch {
     bool is_resting;
 };
 
-/* How the sampler was doing when a sighting was made. Times are in ticks. */
-struct round {
-    uint64_t interval; /* as planned */
-    uint64_t lateness;
-    uint64_t length;         /* of the latest one that has ended */
-    size_t working, resting; /* threads */
-    bool is_prompt;          /* the kernel lets it go ahead of others when it wakes */
-    bool is_memoryless;      /* the time since the round before was drawn so, and is no weight */
-    bool follows_stop;       /* that lateness is because the whole process was stopped */
-    bool follows_absence;    /* there has been no sampler for a while */
-};
-
 /* Starts to watch an attached thread, whose profiler has a watch. */
 void watch_start(struct profiler *profiler);
 
-/* Whether it has lately slept, and often had to wait for a processor. */
+/* Whether it has lately had to wait much for a processor. */
+static inline bool watch_has_rivals(const struct watch *watch)
+{
+    return watch->ready > watch->cpu / 4;
+}
+
+/* Whether it has also slept. */
 bool watch_has_contested_bursts(const struct watch *watch);
 
 /* What the sampler needs to look at the thread in this round. */

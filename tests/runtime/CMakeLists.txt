@@ -1,11 +1,17 @@
 # The runtime's own sources, with a cycle counter that the test sets.
 get_target_property(sources ttrace_runtime_objects SOURCES)
 list(FILTER sources EXCLUDE REGEX "/freestanding\\.c$")
-add_executable(hooks_test hooks_test.c model.c fake_run.c ${sources})
-target_include_directories(hooks_test BEFORE PRIVATE fake ${PROJECT_BINARY_DIR}/runtime)
-target_compile_definitions(hooks_test PRIVATE TTRACE_CHECKS=1)
-target_link_libraries(hooks_test PRIVATE PkgConfig::CMOCKA)
-add_test(NAME runtime.hooks COMMAND hooks_test)
+add_library(fake_run OBJECT fake_run.c ${sources})
+target_include_directories(fake_run BEFORE PRIVATE fake ${PROJECT_BINARY_DIR}/runtime)
+target_compile_definitions(fake_run PUBLIC TTRACE_CHECKS=1)
+target_link_libraries(fake_run PUBLIC PkgConfig::CMOCKA)
+foreach(name hooks watch)
+  add_executable(${name}_test ${name}_test.c)
+  target_include_directories(${name}_test BEFORE PRIVATE fake)
+  target_link_libraries(${name}_test PRIVATE fake_run)
+  add_test(NAME runtime.${name} COMMAND ${name}_test)
+endforeach()
+target_sources(hooks_test PRIVATE model.c)
 
 # The runtime's own objects, with system calls that fail on demand.
 add_library(faulty_runtime MODULE faulty_calls.c $<TARGET_OBJECTS:ttrace_runtime_objects>)
