@@ -29,18 +29,35 @@ INLINE long read_ns(clockid_t clock)
     return now.tv_sec * 1000000000L + now.tv_nsec;
 }
 
+// Each part starts where the one before ended, or the cost of reading the clocks would be in none.
+static _Thread_local long last_wall, last_cpu;
+
+INLINE void end_part(int part)
+{
+    long cpu = read_ns(CLOCK_THREAD_CPUTIME_ID), wall = read_ns(CLOCK_MONOTONIC);
+
+    __atomic_add_fetch(&cpu_ns[part], cpu - last_cpu, __ATOMIC_RELAXED);
+    __atomic_add_fetch(&wall_ns[part], wall - last_wall, __ATOMIC_RELAXED);
+    last_cpu = cpu;
+    last_wall = wall;
+}
+
+INLINE void start_rounds(void)
+{
+    last_cpu = read_ns(CLOCK_THREAD_CPUTIME_ID);
+    last_wall = read_ns(CLOCK_MONOTONIC);
+}
+
 INLINE void run_part(int part)
 {
-    long wall = read_ns(CLOCK_MONOTONIC), cpu = read_ns(CLOCK_THREAD_CPUTIME_ID);
     struct timespec sleep = {lengths_ns[part] / 1000000000, lengths_ns[part] % 1000000000};
 
     if (part != REST)
-        while (read_ns(CLOCK_MONOTONIC) < wall + lengths_ns[part])
+        while (read_ns(CLOCK_MONOTONIC) < last_wall + lengths_ns[part])
             ;
     else if (ppoll(NULL, 0, &sleep, NULL) != 0)
         abort();
-    __atomic_add_fetch(&cpu_ns[part], read_ns(CLOCK_THREAD_CPUTIME_ID) - cpu, __ATOMIC_RELAXED);
-    __atomic_add_fetch(&wall_ns[part], read_ns(CLOCK_MONOTONIC) - wall, __ATOMIC_RELAXED);
+    end_part(part);
 }
 
 __attribute__((noinline)) void first(void)
@@ -64,12 +81,18 @@ __attribute__((noinline)) void *idle(void *unused)
     return unused;
 }
 
-static void *one_round(void *unused)
+static void next_round(void)
 {
     first();
     second();
     if (lengths_ns[REST])
         rest();
+}
+
+static void *one_round(void *unused)
+{
+    start_rounds();
+    next_round();
     return unused;
 }
 
@@ -129,6 +152,7 @@ int main(int count, char **arguments)
     sem_init(&results, 0, 0);
     for (int threads = count > 6 ? atoi(arguments[6]) : 0; threads; threads--)
         start_thread(!strcmp(shape, "pool") || !strcmp(shape, "crowd") ? serve : idle);
+    start_rounds();
     for (long round = 0; round < rounds; round++) {
         if (!strcmp(shape, "new-pids") && round == rounds / 4 && unshare(CLONE_NEWPID))
             abort();
@@ -146,7 +170,7 @@ int main(int count, char **arguments)
         else if (!strcmp(shape, "threads"))
             pthread_join(start_thread(one_round), NULL);
         else
-            one_round(NULL);
+            next_round();
     }
     for (long round = 0; round < rounds && !strcmp(shape, "crowd"); round++)
         sem_wait(&results);
