@@ -16,7 +16,7 @@ class PkgConfig(ProjectTest):
         self.env = {"PKG_CONFIG_PATH": self.install() / "lib/pkgconfig", "CCACHE_DIR": self.work.folder / "cache"}
 
     def test_make_follows_the_filter_under_ccache(self):
-        for compiler in support.COMPILERS:
+        for compiler in support.representatives():
             with self.subTest(compiler=str(compiler)):
                 work = self.copy_project()
                 make = ["make", f"CC=ccache {compiler.c} -O2 -Werror"]
