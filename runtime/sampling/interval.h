@@ -3,7 +3,8 @@
 #ifndef TTRACE_INTERVAL_H
 #define TTRACE_INTERVAL_H
 
-#include "runtime/sampling/watch.h"
+#include "runtime/sampling/round.h"
+#include "runtime/sampling/watch_state.h"
 
 struct interval {
     struct period whole;

@@ -4,6 +4,8 @@
 
 #include "runtime/base/clock.h"
 
+#include <stddef.h>
+
 struct round {
     uint64_t interval; /* as planned */
     uint64_t lateness;
